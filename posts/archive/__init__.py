@@ -1,0 +1,1 @@
+"""Moving in, moving out, and the demo."""

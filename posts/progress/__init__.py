@@ -1,0 +1,1 @@
+"""Who owes what: reminders, digests and participation."""

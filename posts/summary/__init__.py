@@ -1,0 +1,1 @@
+"""Drafting the leader's summary."""

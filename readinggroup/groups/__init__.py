@@ -1,0 +1,1 @@
+"""Groups, members, invitations, the roster, and who has access."""

@@ -1,0 +1,1 @@
+"""Serving, backing up and checking a site."""

@@ -1,0 +1,1 @@
+"""Mail and chat messages as rows, and their delivery."""

@@ -1,0 +1,1 @@
+"""Readings, claims, the schedule, absences, suggestions and the calendar."""
