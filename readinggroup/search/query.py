@@ -1,0 +1,110 @@
+"""Reads what a person typed, and walks its matches from the best down."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from . import labels, words
+
+MAX_TERMS = 64
+FIRST_BATCH = 32
+LARGEST_BATCH = 2048
+
+Phrase = tuple[str, ...]
+Span = tuple[datetime, datetime]
+
+_QUOTES = '"“”„«»「」『』'
+_PART = re.compile(f"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|([^\\s,;、。{_QUOTES}]+)")
+
+
+class Match(NamedTuple):
+    entry_id: int
+    kind: str
+    object_id: int
+
+
+def parse(text: str) -> list[Phrase]:
+    """The phrases that a match must all hold. Only quotation marks have a meaning."""
+    phrases = []
+    room = MAX_TERMS
+    for quoted, bare in _PART.findall(unicodedata.normalize("NFKC", text)):
+        if phrase := tuple(words.terms(quoted or bare)[:room]):
+            phrases.append(phrase)
+            room -= len(phrase)
+    return phrases
+
+
+def matches(
+    phrases: list[Phrase],
+    *,
+    group_id: int,
+    kind: str | None = None,
+    author_id: int | None = None,
+    span: Span | None = None,
+) -> Iterator[Match]:
+    """Every match, best first, fetched as it is needed. The caller checks who may see each."""
+    if not phrases:
+        return
+    required = [*phrases, *((label,) for label in labels.scope(group_id, kind, author_id))]
+    seen = set()
+    for rank in _ranks(phrases):
+        for match in _last_added_first([*rank, *required], span):
+            if match.entry_id not in seen:
+                seen.add(match.entry_id)
+                yield match
+
+
+def _ranks(phrases: list[Phrase]) -> Iterator[list[Phrase]]:
+    """What a match must also hold to be in each rank, from the best rank to the last.
+
+    Each rank is read straight off the index, so a common word costs no more than a rare one.
+    """
+    in_a_row = tuple(chain.from_iterable(phrases))
+    for level in range(labels.TITLE_LEVEL, 0, -1):
+        prominent: list[Phrase] = [(labels.prominent(term, level),) for term in in_a_row]
+        if len(phrases) > 1:
+            yield [*prominent, in_a_row]
+        yield prominent
+    if len(phrases) > 1:
+        yield [in_a_row]
+    yield []
+
+
+def _last_added_first(phrases: list[Phrase], span: Span | None) -> Iterator[Match]:
+    select = _select_on_sqlite if connection.vendor == "sqlite" else _select_on_postgresql
+    sql, order, params = select(phrases)
+    if span:
+        sql += " AND date >= %s AND date < %s"
+        params += map(connection.ops.adapt_datetimefield_value, span)
+    before, size = 2**63 - 1, FIRST_BATCH
+    while True:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"{sql} AND {order} < %s ORDER BY {order} DESC LIMIT %s", [*params, before, size]
+            )
+            rows = cursor.fetchall()
+        yield from map(Match._make, rows)
+        if len(rows) < size:
+            return
+        before, size = rows[-1][0], min(size * 4, LARGEST_BATCH)
+
+
+def _select_on_sqlite(phrases: list[Phrase]) -> tuple[str, str, list[Any]]:
+    sql = (
+        "SELECT id, kind, object_id FROM search_terms"
+        " CROSS JOIN search_entry ON id = search_terms.rowid WHERE search_terms MATCH %s"
+    )
+    return sql, "search_terms.rowid", [" ".join(f'"{" ".join(phrase)}"' for phrase in phrases)]
+
+
+def _select_on_postgresql(phrases: list[Phrase]) -> tuple[str, str, list[Any]]:
+    # A tsvector forgets positions past 16,383 words, so phrases are checked in the terms instead.
+    runs = [f" {' '.join(phrase)} " for phrase in phrases if len(phrase) > 1]
+    sql = "SELECT id, kind, object_id FROM search_entry WHERE search_terms(terms) @> %s::text[]"
+    sql += " AND strpos(terms, %s) > 0" * len(runs)
+    return sql, "id", [list(chain.from_iterable(phrases)), *runs]
