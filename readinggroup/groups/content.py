@@ -1,0 +1,56 @@
+"""What readings, claims, posts and comments share: a group, an audience and rendered text."""
+
+from typing import Self, TypeVar
+
+from django.db import models
+from django.utils.safestring import SafeString, mark_safe
+
+from readinggroup import markup
+
+from .models import Group, Privacy
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Audience(models.TextChoices):
+    GROUP = "group"
+    PUBLIC = "public"
+
+    @classmethod
+    def of_writing(cls, group: Group) -> "Audience":
+        return cls.PUBLIC if group.privacy == Privacy.PUBLIC else cls.GROUP
+
+    @classmethod
+    def of_schedule(cls, group: Group) -> "Audience":
+        return cls.GROUP if group.privacy == Privacy.PRIVATE else cls.PUBLIC
+
+
+class GroupQuerySet(models.QuerySet[Row]):
+    def in_group(self, group: Group) -> Self:
+        """One group's rows. As with `group.posts`, each knows its group without a query."""
+        rows = self.filter(group=group)
+        field = self.model._meta.get_field("group")
+        rows._known_related_objects = {field: {group.pk: group}}  # type: ignore[attr-defined]
+        return rows
+
+
+class Content(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="%(class)ss")
+    # Stamped when made, so that opening a group up never exposes what was written before.
+    audience = models.CharField(max_length=6, choices=Audience, default=Audience.GROUP)
+    text = models.TextField(blank=True)
+    html = models.TextField(blank=True)
+    renderer_version = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    def set_text(self, text: str) -> None:
+        """Rendering can take seconds, so call this before opening a transaction."""
+        self.text = text
+        self.html = markup.render(text) if text else ""
+        self.renderer_version = markup.RENDERER_VERSION
+
+    @property
+    def body(self) -> SafeString:
+        return mark_safe(self.html)

@@ -1,0 +1,163 @@
+from datetime import time
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext_lazy as _
+
+from readinggroup.accounts.models import NAME_LENGTH, new_key
+from readinggroup.addresses import labelled
+
+PLACE_LENGTH = 200
+URL_LENGTH = 2000
+
+
+class Step(models.TextChoices):
+    CLAIM = "claim", _("Claim")
+    COMMENTARY = "commentary", _("Commentary")
+    REFLECTION = "reflection", _("Reflection")
+
+
+class Mode(models.TextChoices):
+    OFF = "off", _("Off")
+    OPTIONAL = "optional", _("Optional")
+    EXPECTED = "expected", _("Expected")
+
+
+class Privacy(models.TextChoices):
+    PRIVATE = "private", _("Private")
+    SCHEDULE = "schedule", _("The schedule is public")
+    PUBLIC = "public", _("A public blog")
+
+
+class Steps(models.Model):
+    """Which steps are asked for. A reading copies them, so the group can't rewrite its past."""
+
+    claim_mode = models.CharField(_("claim"), max_length=8, choices=Mode, default=Mode.EXPECTED)
+    commentary_mode = models.CharField(
+        _("commentary"), max_length=8, choices=Mode, default=Mode.EXPECTED
+    )
+    reflection_mode = models.CharField(
+        _("reflection"), max_length=8, choices=Mode, default=Mode.OPTIONAL
+    )
+
+    class Meta:
+        abstract = True
+
+    def mode(self, step: Step) -> Mode:
+        return Mode(getattr(self, f"{step}_mode"))
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps that are not off. A journal club has none."""
+        return [step for step in Step if self.mode(step) != Mode.OFF]
+
+    @property
+    def expected_steps(self) -> list[Step]:
+        return [step for step in Step if self.mode(step) == Mode.EXPECTED]
+
+
+class Group(Steps):
+    slug = models.SlugField(_("short name"), unique=True)
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    description = models.TextField(_("description"), max_length=1000, blank=True)
+    privacy = models.CharField(_("privacy"), max_length=8, choices=Privacy, default=Privacy.PRIVATE)
+
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    weekday = models.PositiveSmallIntegerField(_("weekday"), choices=WEEKDAYS, default=3)
+    hour = models.TimeField(_("hour"), default=time(16))
+    minutes = models.PositiveSmallIntegerField(_("length in minutes"), default=60)
+    place = models.CharField(_("place"), max_length=PLACE_LENGTH, blank=True)
+    call_url = models.URLField(_("video-call link"), max_length=URL_LENGTH, blank=True)
+
+    claim_days_before = models.PositiveSmallIntegerField(default=3)
+    commentary_days_before = models.PositiveSmallIntegerField(default=1)
+    reflection_days_after = models.PositiveSmallIntegerField(default=2)
+    reminder_hours = models.PositiveSmallIntegerField(default=12)
+
+    members_take_dates = models.BooleanField(default=True)
+    post_first = models.BooleanField(default=False)
+    best_weeks = models.PositiveSmallIntegerField(null=True, blank=True)
+    macros = models.TextField(_("maths macros"), max_length=10_000, blank=True)
+    chat_service = models.CharField(max_length=12, blank=True)
+    chat_webhook = models.URLField(max_length=URL_LENGTH, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("pages:this_week", args=[self.slug])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def current(self) -> Self:
+        return self.filter(removed_at=None)
+
+    def reachable(self) -> Self:
+        """Those who may be mailed: they have joined, or have been invited to."""
+        return self.current().exclude(email="").exclude(user=None, invited_at=None)
+
+
+class Member(models.Model):
+    class PostMail(models.TextChoices):
+        AT_ONCE = "at_once", _("At once")
+        DAILY = "daily", _("In a daily digest")
+        NEVER = "never", _("Never")
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="members"
+    )
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    email = models.EmailField(_("address"), blank=True)
+
+    is_admin = models.BooleanField(default=False)
+    takes_part_from = models.DateTimeField(null=True, blank=True)
+    takes_part_until = models.DateTimeField(null=True, blank=True)
+    invited_at = models.DateTimeField(null=True, blank=True)
+    removed_at = models.DateTimeField(null=True, blank=True)
+
+    gets_mail = models.BooleanField(default=True)
+    post_mail = models.CharField(max_length=8, choices=PostMail, default=PostMail.DAILY)
+    feed_key = models.CharField(max_length=32, unique=True, default=new_key)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "user"], name="one_place_per_user"),
+            models.UniqueConstraint(
+                fields=["group", "email"], condition=~Q(email=""), name="one_place_per_address"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("pages:person", args=[self.group.slug, self.labelled_id])
+
+    @property
+    def labelled_id(self) -> str:
+        return labelled(self.pk, self.name)
+
+    @property
+    def takes_part(self) -> bool:
+        return self.takes_part_from is not None and self.takes_part_until is None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The zone in which this member reads times."""
+        return ZoneInfo((self.user and self.user.time_zone) or self.group.time_zone)

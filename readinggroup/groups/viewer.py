@@ -1,0 +1,66 @@
+"""Who is looking at a group, and who may act in it."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from readinggroup.accounts.models import User
+
+from .models import Group, Member, Privacy
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """A current member of the group, or (with no member) anyone else."""
+
+    group: Group
+    member: Member | None = None
+
+    @classmethod
+    def of(cls, member: Member) -> Self:
+        return cls(member.group, None if member.removed_at else member)
+
+    @classmethod
+    def find(cls, user: User | AnonymousUser, **group_lookup: object) -> Self:
+        """The user as a viewer of one group. A private group does not exist for outsiders."""
+        if isinstance(user, User):
+            lookup = {f"group__{field}": value for field, value in group_lookup.items()}
+            for member in user.members.current().select_related("group").filter(**lookup):
+                return cls(member.group, member)
+        return cls(
+            get_object_or_404(Group.objects.exclude(privacy=Privacy.PRIVATE), **group_lookup)
+        )
+
+    @property
+    def is_admin(self) -> bool:
+        return self.member is not None and self.member.is_admin
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.member.zone if self.member else self.group.zone
+
+    def require_member(self) -> Member:
+        if self.member is None:
+            raise PermissionDenied(_("Only members of the group can do that."))
+        return self.member
+
+
+class OfGroup(Protocol):
+    @property
+    def group_id(self) -> int: ...
+
+
+def authorise(actor: Member, *objects: OfGroup | None, admin: bool = False) -> None:
+    """What every action checks first: a current member, an open group, and its own objects."""
+    if actor.removed_at or any(each and each.group_id != actor.group_id for each in objects):
+        raise Http404
+    if admin and not actor.is_admin:
+        raise PermissionDenied(_("Only an admin of the group can do that."))
+    if actor.group.archived_at:
+        raise PermissionDenied(_("This group is archived. An admin can reopen it in its settings."))

@@ -1,0 +1,36 @@
+// What every page gets. Pages work without it.
+
+const mathsModule = document.querySelector("script[data-maths]").dataset.maths;
+
+async function typesetMaths(root) {
+  if (root.querySelector?.(".math")) (await import(mathsModule)).typeset(root);
+}
+
+typesetMaths(document.body);
+document.addEventListener("htmx:afterSettle", () => typesetMaths(document.body));
+
+// Controls that are of no use without scripts start out hidden.
+for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+  if (target.closest("[data-print]")) print();
+
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy);
+  source.select();
+  // Browsers offer the clipboard only over https or loopback; elsewhere the text stays selected.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(source.value);
+  button.textContent = button.dataset.copied;
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  const menu = document.querySelector("details.menu[open]");
+  if (key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});

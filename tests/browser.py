@@ -1,0 +1,76 @@
+"""Fixtures that drive Chromium, found on PATH."""
+
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+# Playwright keeps an event loop on the test's thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        give_up("Browser tests need Chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def browser_page(browser):
+    """browser_page(**context options) is a page in a browser that has seen nothing yet.
+
+    The test fails on a script error or a breach of the content security policy.
+    """
+    contexts, faults = [], []
+
+    def note(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def new_page(**options):
+        context = browser.new_context(**options)
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda fault: faults.append(str(fault.error)))
+        context.on("console", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def visit(live_server, browser_page, signed_in, settings):
+    """visit(member or None, path, **context options) is that page, open in their browser."""
+    settings.SITE_URL = live_server.url
+
+    def open_page(person, path, **options):
+        page = browser_page(base_url=live_server.url, **options)
+        if person:
+            cookies = signed_in(person).cookies
+            page.context.add_cookies(
+                [{"name": n, "value": c.value, "url": live_server.url} for n, c in cookies.items()]
+            )
+        page.goto(path)
+        return page
+
+    return open_page
+
+
+def axe_violations(page):
+    report = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
+    return [
+        (violation["id"], [node["html"] for node in violation["nodes"]])
+        for violation in report.response["violations"]
+    ]
