@@ -1,0 +1,97 @@
+"""Finds the formulas in a text, and tells them from prices, code and escaped brackets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+ENVIRONMENTS = (
+    "align|alignat|aligned|array|cases|CD|displaymath|eqnarray|equation|flalign|gather|gathered"
+    "|math|multline|split|[bBpvV]?matrix"
+)
+SAME_PARAGRAPH = r"(?!\n[ >]*\n)"
+CANDIDATE = re.compile(
+    rf"""
+      \$\$(?P<dollars>(?:\\.|[^\\$`]|\$(?!\$))++)\$\$
+    | \\\[(?P<brackets>(?:\\[^\]\[]|[^\\`])++)\\\]
+    | \\\((?P<parentheses>(?:\\[^()]|{SAME_PARAGRAPH}[^\\`])++)\\\)
+    | (?P<environment>\\begin\{{(?P<name>(?:{ENVIRONMENTS})\*?)\}}[^`]*?\\end\{{(?P=name)\}})
+    | \$(?P<dollar>(?:\\(?:text\w*|mbox)\{{[^{{}}]*\}}|\\.|{SAME_PARAGRAPH}[^\\$`])++)\$
+    # LaTeX's quotation marks, which Markdown would pair up as the ends of a piece of code.
+    | (?<![\w`])(?P<quotation>``|`)(?=\w[^`\n]*?\S'(?![\w`]))(?![^`\n]*[^\s`(]`)
+    # In code, in an address and after a backslash, a dollar sign opens nothing.
+    | (?P<ticks>`++)(?:{SAME_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`) | `+
+    | https?://[^\s)|]+ | \\.
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+NOTATION = re.compile(r"[\\^_={}<>+]|^\s*[^\W\d]\s*$|\w\(")
+TEX = re.compile(r"[\\^{]")
+TWO_WORDS = re.compile(r"[^\W\d_]{2,}[,.;:]?\s+[^\W\d_]{2,}")
+CITATION = re.compile(r"[\d,;\s–-]+|[^\W\d_]{2,}[\w\s.,;&]*|\.\.\.|…")
+DEFINES_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|[egx]?def|(?:future)?let|global)"
+    r"(?![A-Za-z])"
+)
+
+
+@dataclass(frozen=True)
+class Formula:
+    source: str
+    tex: str = ""
+    is_displayed: bool = False
+
+    @property
+    def defines_macro(self) -> bool:
+        return bool(DEFINES_MACRO.search(self.tex))
+
+
+def find_formulas(text: str) -> Iterator[tuple[int, Formula]]:
+    """Yield each formula with its position. One with no TeX is only to be shown as typed."""
+    position = 0
+    while found := CANDIDATE.search(text, position):
+        position = found.end()
+        kind = found.lastgroup
+        if kind == "quotation":
+            yield found.start(), Formula(found[0])
+        elif kind and kind != "ticks":
+            if _is_maths(kind, found):
+                tex = _unquoted(found[kind], text, found.start()).strip()
+                yield found.start(), Formula(found[0], tex, kind not in {"dollar", "parentheses"})
+            else:
+                # Its closing sign may be the opening of a real formula.
+                position = found.start() + (1 if kind == "dollar" else 2)
+
+
+def _is_maths(kind: str, found: re.Match[str]) -> bool:
+    tex = found[kind]
+    if not tex.strip() or (TWO_WORDS.search(tex) and not NOTATION.search(tex)):
+        return False
+    if kind == "dollar":
+        text, start, end = found.string, found.start(), found.end()
+        return _is_between_dollars(text[start - 1 : start], tex, text[end : end + 1])
+    if kind == "brackets":
+        return not CITATION.fullmatch(tex)
+    if kind == "dollars" and "\n\n" in tex.strip():
+        # An unclosed formula must not swallow the paragraphs up to the next one.
+        return all(TEX.search(part) or not TWO_WORDS.search(part) for part in tex.split("\n\n"))
+    return True
+
+
+def _is_between_dollars(before: str, tex: str, after: str) -> bool:
+    runs_into_word = after.isascii() and after.isalnum()
+    if runs_into_word and (tex[-1] in " \n/:,(" or (tex[-1] in "-–—" and len(tex) > 1)):
+        return bool(TEX.search(tex)) and not tex[-1].isspace() and tex[-1] != "("
+    if TEX.search(tex):
+        return not (tex[0].isdigit() and tex[-1].isspace() and TWO_WORDS.search(tex))
+    if runs_into_word and before.isascii() and before.isalnum():
+        return tex[0] == "_"  # H$_2$O, but not frame$column
+    if tex[0].isspace() or tex[-1].isspace():
+        return bool(NOTATION.search(tex)) and not (tex[0].isdigit() or TWO_WORDS.search(tex))
+    return not (tex[0].isdigit() and after.isdigit()) and not (before.isdigit() and tex[0] != "_")
+
+
+def _unquoted(tex: str, text: str, start: int) -> str:
+    """Drop the `>` that begins each line of a formula inside a quotation."""
+    if "\n" in tex and text[text.rfind("\n", 0, start) + 1 : start].lstrip().startswith(">"):
+        return re.sub(r"\n(?: *>)+ ?", "\n", tex)
+    return tex
