@@ -57,6 +57,7 @@ def _post(element: Element, field: dict[str, str]) -> BlogPost:
             if category.get("scheme") != KIND_SCHEME
         ),
         url=url,
+        is_page=_kind(element, field) == "page",
     )
 
 

@@ -10,6 +10,13 @@ class UnreadableExportError(Exception):
     """The file cannot be imported. The message says why, and what to do."""
 
 
+class SeveralBlogsError(UnreadableExportError):
+    def __init__(self, names: list[str]) -> None:
+        message = _("The zip holds several blogs. Choose one of these: %(names)s.")
+        super().__init__(message % {"names": ", ".join(f"“{name}”" for name in names)})
+        self.names = names
+
+
 @dataclass(frozen=True)
 class BlogPost:
     key: str  # The same in every export of the blog, and in no other blog's.
@@ -21,6 +28,7 @@ class BlogPost:
     tags: tuple[str, ...] = ()
     url: str = ""
     pinned: bool = False
+    is_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class BlogComment:
 
 @dataclass(frozen=True)
 class LeftOut:
-    reason: str  # A key of models.LEFT_OUT.
+    reason: str  # A key of report.LEFT_OUT.
 
 
 Entry = BlogPost | BlogComment | LeftOut

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from . import blogger, wordpress
 from .elements import Elements, check_size
-from .entries import Entry, UnreadableExportError
+from .entries import Entry, SeveralBlogsError, UnreadableExportError
 
 
-def read(file: IO[bytes]) -> Iterator[Entry]:
+def read(file: IO[bytes], *, blog: str = "") -> Iterator[Entry]:
     """Every entry of the export, in the file's order: a comment may come before its post."""
     file.seek(0)
     is_zip = file.read(4) == b"PK\3\4"
@@ -23,7 +23,7 @@ def read(file: IO[bytes]) -> Iterator[Entry]:
         return
     try:
         with ZipFile(file) as archive:
-            for member in _blog_files(archive):
+            for member in _blog_files(archive, blog):
                 with archive.open(member) as unpacked:
                     yield from _read_xml(unpacked)
     except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
@@ -44,7 +44,7 @@ def _read_xml(file: IO[bytes]) -> Iterator[Entry]:
     )
 
 
-def _blog_files(archive: ZipFile) -> list[ZipInfo]:
+def _blog_files(archive: ZipFile, blog: str) -> list[ZipInfo]:
     """Takeout's Blogs/NAME/feed.atom or, in any other zip, the exports that it holds."""
     paths = {
         member: path
@@ -56,10 +56,9 @@ def _blog_files(archive: ZipFile) -> list[ZipInfo]:
     feeds = [member for member, path in paths.items() if path.suffix.lower() == ".atom"]
     blogs = sorted({paths[member].parent.name for member in feeds})
     if len(blogs) > 1:
-        raise UnreadableExportError(
-            _("The zip holds several blogs: %(names)s. Unpack it and use one blog's feed.atom.")
-            % {"names": ", ".join(blogs[:10])}
-        )
+        if blog not in blogs:
+            raise SeveralBlogsError(blogs)
+        feeds = [member for member in feeds if paths[member].parent.name == blog]
     found = feeds or [
         member
         for member, path in paths.items()

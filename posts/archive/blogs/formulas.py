@@ -41,7 +41,7 @@ def _mathml(match: re.Match[str]) -> str:
 
 
 def _as_html(tex: str, display: bool) -> str:
-    return f"<tex>{escape(_delimited(tex, display=display))}</tex>"
+    return escape(_delimited(tex, display=display))
 
 
 def _delimited(tex: str, *, display: bool) -> str:

@@ -29,7 +29,8 @@ def read(elements: Iterable[Element]) -> Iterator[Entry]:
                 site = element.text.strip().partition("://")[2].rstrip("/")
             case "author":
                 field = fields(element)
-                author_names[field.get("author_login", "")] = field.get("author_display_name", "")
+                shown = html.unescape(field.get("author_display_name", ""))
+                author_names[field.get("author_login", "")] = shown
             case "item":
                 yield from _item(element, site, author_names)
 
@@ -56,19 +57,20 @@ def _item(element: Element, site: str, author_names: dict[str, str]) -> Iterator
         key=key,
         title=title,
         html=shortcodes.expand(element.findtext(CONTENT, "")),
-        author=html.unescape(author_names.get(login) or login),
+        author=author_names.get(login) or login,
         date=date,
         published=status == "publish" and not field.get("post_password"),
         tags=tuple(_tags(element)),
         url=field.get("link", ""),
         pinned=field.get("is_sticky") == "1",
+        is_page=post_type == "page",
     )
     for child in element:
         if name(child) == "comment":
-            yield _comment(fields(child), key)
+            yield _comment(fields(child), key, author_names)
 
 
-def _comment(field: dict[str, str], post_key: str) -> Entry:
+def _comment(field: dict[str, str], post_key: str, author_names: dict[str, str]) -> Entry:
     approval = field.get("comment_approved", "1")
     if approval != "1":
         return LeftOut(_COMMENT_FATES.get(approval, "unapproved"))
@@ -76,6 +78,8 @@ def _comment(field: dict[str, str], post_key: str) -> Entry:
     if comment_type != "comment":
         return LeftOut("pingback" if comment_type in {"pingback", "trackback"} else "other")
     author = html.unescape(field.get("comment_author", ""))
+    if field.get("comment_user_id", "0") != "0":
+        author = author_names.get(author) or author
     date = _date(field, "comment_date", of=author)
     return BlogComment(
         key=f"{post_key} {field.get('comment_id') or (date.isoformat(), author)}",

@@ -163,3 +163,11 @@ def test_damage_anywhere_gives_entries_or_a_refusal(place, damage, in_zip):
     export = zipped({"lab.xml": export}) if in_zip else export
     with suppress(UnreadableExportError):
         assert len(read(export[:place] + damage + export[place + len(damage) :])) <= 2
+
+
+def test_a_zip_of_several_blogs_needs_a_choice():
+    feeds = {name: takeout(takeout_entry(1, title=name)) for name in ("Diary", "Lab")}
+    archive = zipped({f"Blogger/Blogs/{name}/feed.atom": feed for name, feed in feeds.items()})
+    with pytest.raises(UnreadableExportError, match="“Diary”, “Lab”"):
+        read(archive)
+    assert [post.title for post in read(archive, blog="Lab")] == ["Lab"]
