@@ -1,1 +1,3 @@
-"""The site itself: settings, addresses, the command line, and the apps that all others stand on."""
+"""The site itself: settings, addresses, the command line, and the apps that others stand on."""
+
+__version__ = "0.1.0"

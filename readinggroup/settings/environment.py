@@ -1,20 +1,85 @@
 """Where this site keeps its data, and the address at which people reach it."""
 
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import environ
-from django.core.management.utils import get_random_secret_key
+from django.core.exceptions import ImproperlyConfigured
+
+_SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+
+
+def variable(name: str, default: str = "") -> str:
+    """A variable that is set to nothing, as Compose files leave them, counts as not set."""
+    return os.environ.get(name, "").strip() or default
+
+
+def switch(name: str, *, default: bool) -> bool:
+    value = variable(name).lower()
+    if value and value not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} must be “on” or “off”, not “{value}”.")
+    return _SWITCH.get(value, default)
+
+
+def _default_data_dir() -> Path:
+    """The same folder wherever the command is run from."""
+    clone = Path(__file__).resolve().parents[2]
+    if (clone / "manage.py").exists():
+        return clone / "data"
+    return Path(variable("XDG_DATA_HOME", "~/.local/share"), "readinggroup")
+
+
+def _stored_secret(file: Path) -> str:
+    if not file.exists():
+        # A link appears whole or not at all, so two first starts end with the same secret.
+        with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                file.hardlink_to(draft.name)
+    return file.read_text().strip()
+
+
+DATA_DIR = Path(variable("READINGGROUP_DATA_DIR") or _default_data_dir()).expanduser().resolve()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if DATA_DIR.stat().st_uid == os.getuid() and not any(DATA_DIR.iterdir()):
+        DATA_DIR.chmod(0o700)
+    SETTINGS_FILE = DATA_DIR / "settings.env"
+    if SETTINGS_FILE.exists():
+        with SETTINGS_FILE.open(encoding="utf-8-sig") as _lines:
+            environ.Env.read_env(_lines)
+    SECRET_FILE = DATA_DIR / "secret"
+    SECRET_KEY = variable("READINGGROUP_SECRET_KEY") or _stored_secret(SECRET_FILE)
+except OSError as error:
+    raise ImproperlyConfigured(
+        f"The data folder {DATA_DIR} cannot be used ({error.strerror}). "
+        "Set READINGGROUP_DATA_DIR to a folder that you may write to."
+    ) from error
+if len(SECRET_KEY) < 50:
+    raise ImproperlyConfigured(
+        f"The secret in READINGGROUP_SECRET_KEY or {SECRET_FILE} needs 50 characters or more."
+    )
 
 env = environ.Env()
 
-DATA_DIR = Path(env.str("READINGGROUP_DATA_DIR", default="data")).resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+# Without a public address, links lead to where `serve` listens, or last listened.
+LISTENING_URL_FILE = DATA_DIR / "listening-url"
+LISTENING_URL = (
+    variable("READINGGROUP_LISTENING_URL")
+    or (LISTENING_URL_FILE.exists() and LISTENING_URL_FILE.read_text())
+    or "http://127.0.0.1:8000"
+)
+SITE_URL = variable("READINGGROUP_URL", LISTENING_URL).rstrip("/").lower()
+if not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", SITE_URL):
+    raise ImproperlyConfigured(
+        "READINGGROUP_URL must look like https://reading.example.org, with no path after the name."
+    )
 
-SITE_URL: str = env.str("READINGGROUP_URL", default="http://127.0.0.1:8000").rstrip("/")
-PAPER_LOOKUP: bool = env.bool("READINGGROUP_PAPER_LOOKUP", default=True)
-
-_secret_file = DATA_DIR / "secret"
-if not _secret_file.exists():
-    _secret_file.touch(mode=0o600)
-    _secret_file.write_text(get_random_secret_key())
-SECRET_KEY = _secret_file.read_text()
+PAPER_LOOKUP = switch("READINGGROUP_PAPER_LOOKUP", default=True)
+INTERNAL_HOSTS = variable("READINGGROUP_INTERNAL_HOSTS").replace(",", " ").split()

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from readinggroup.cli import add_listening_arguments
+from readinggroup.hosting.serving.site import PARTS, serve
+
+
+class Command(BaseCommand):
+    help = "Run the site: web server, worker and beat."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_listening_arguments(parser)
+        parser.add_argument(
+            "--only",
+            action="append",
+            choices=PARTS,
+            help="run just this part, when other machines run the rest (may be repeated)",
+        )
+
+    def handle(self, *, host: str, port: int, only: list[str] | None, **options: Any) -> None:
+        serve(host=host, port=port, parts=only or PARTS, greeting=greeting())
+
+
+def greeting() -> str:
+    lines = [
+        f"readinggroup is running at {settings.SITE_URL}",
+        f"Its data is in {settings.DATA_DIR}",
+    ]
+    return "\n".join(lines)

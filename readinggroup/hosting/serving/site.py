@@ -1,0 +1,91 @@
+"""What `serve` runs."""
+
+import fcntl
+import gc
+import os
+import resource
+import socket
+import threading
+from collections.abc import Collection
+from functools import partial
+
+from celery import beat
+from celery.worker import WorkController
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.management import CommandError
+from django.db import connections
+from django.urls import get_resolver
+
+from readinggroup.celery import app, wake
+from readinggroup.hosting.locks import file_lock
+
+from .supervisor import Child, Supervisor
+from .web import CONNECTIONS, run_web
+
+PARTS = ("web", "worker", "beat")
+
+
+def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS) -> None:
+    """Print the greeting once the site can be reached, and run it until told to stop."""
+    children = []
+    if "web" in parts:
+        web = partial(run_web, WSGIHandler(), listen(host, port))
+        children += [Child("web server", web) for _ in range(settings.WEB_PROCESSES)]
+    if "worker" in parts:
+        children.append(Child("celery worker", run_worker))
+    if "beat" in parts:
+        children.append(Child("celery beat", run_beat))
+
+    with file_lock("serving", fcntl.LOCK_SH):
+        load_for_sharing()
+        supervisor = Supervisor(children)
+        print(greeting, flush=True)
+        supervisor.run()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """The supervisor holds the socket, so visitors wait for a restart and are not turned away."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port."
+        ) from error
+    settings.LISTENING_URL_FILE.write_text(settings.LISTENING_URL)
+    # A connection can take three files: its socket, and a buffer each way.
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(4 * CONNECTIONS, most)), most))
+    return listener
+
+
+def load_for_sharing() -> None:
+    """Children share whatever is loaded before they fork, for as long as none writes to it."""
+    gc.disable()
+    get_resolver().reverse_dict  # noqa: B018
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    app.loader.import_default_modules()
+    app.finalize()
+    # A fork copies no thread, and must share no connection.
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.join()
+    connections.close_all()
+    # The collector writes to every object that it looks at.
+    gc.freeze()
+    gc.enable()
+
+
+def run_worker() -> None:
+    WorkController(
+        app=app, without_mingle=True, without_gossip=True, without_heartbeat=True
+    ).start()
+
+
+def run_beat() -> None:
+    # Beat waits a whole period before its first run, and after downtime work is already due.
+    for task_name in settings.CELERY_BEAT_SCHEDULE:
+        wake(task_name)
+    beat.Service(app).start()

@@ -1,0 +1,77 @@
+"""One web process.
+
+Waitress reads whole requests and buffers replies without a thread, so a stalled client holds up
+nobody. Its own threads, though, spend a third of the processor on taking Python's lock from one
+another. Here requests take turns, and a second thread runs only beside a slow request.
+"""
+
+import signal
+import socket
+import threading
+import time
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+
+THREADS = 8
+CONNECTIONS = 1000
+SLOW_SECONDS = 0.05
+
+
+class Turns:
+    """Takes the place of waitress's task dispatcher."""
+
+    def __init__(self) -> None:
+        self.waiting: deque[HTTPChannel] = deque()
+        self.threads = ThreadPoolExecutor(THREADS)
+        self.turn_began = 0.0
+
+    def add_task(self, channel: HTTPChannel) -> None:
+        self.waiting.append(channel)
+
+    def answer_waiting(self) -> None:
+        """Returns when all are answered, or when one is so slow that the rest should go ahead."""
+        self.turn_began = time.monotonic()
+        answering = self.threads.submit(self.answer_in_turn)
+        while not wait([answering], SLOW_SECONDS).done:
+            if time.monotonic() - self.turn_began > SLOW_SECONDS:
+                return
+
+    def answer_in_turn(self) -> None:
+        while self.waiting:
+            channel = self.waiting.popleft()
+            began = self.turn_began = time.monotonic()
+            channel.service()
+            if time.monotonic() - began > SLOW_SECONDS:
+                return  # Another thread has taken over.
+
+
+def run_web(application: WSGIHandler, listener: socket.socket) -> None:
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    turns = Turns()
+    sockets: dict[int, Any] = {}
+    create_server(
+        application,
+        map=sockets,
+        _dispatcher=turns,  # type: ignore[arg-type]
+        sockets=[listener],
+        ident="",
+        connection_limit=CONNECTIONS,
+        max_request_body_size=settings.LARGEST_REQUEST_BYTES,
+        recv_bytes=256 * 1024,
+        # Django's settings say when a proxy is believed.
+        clear_untrusted_proxy_headers=False,
+        log_socket_errors=False,
+    )
+    while not stopping.is_set():
+        wasyncore.poll2(0 if turns.waiting else 0.5, sockets)
+        if turns.waiting:
+            turns.answer_waiting()
+    turns.threads.shutdown()
