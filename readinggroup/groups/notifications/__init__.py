@@ -1,0 +1,1 @@
+"""How a group reaches its members: their choices about mail, and the group's chat."""

@@ -1,0 +1,160 @@
+"""Who owes what. Pages, reminders and reports all take "late" and "missing" from here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from posts.models import Kind, Post
+from readinggroup.groups.models import Member, Mode, Step
+from readings.models import Absence, Claim, Extension, Reading
+
+LATE_REFLECTIONS_OFFERED = timedelta(days=3)
+
+# A time for each reading's id, member's id and step.
+Times = dict[tuple[int, int, str], datetime]
+
+
+class State(models.TextChoices):
+    OPEN = "open", _("Still to come")
+    ON_TIME = "on_time", _("On time")
+    LATE = "late", _("Late")
+    MISSING = "missing", _("Missing")
+    EXCUSED = "excused", _("Excused")
+    NOT_OWED = "not_owed", _("Not expected")
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Where one member stands with one step of one reading."""
+
+    reading: Reading
+    member: Member
+    step: Step
+    mode: Mode
+    due: datetime
+    done_at: datetime | None
+    is_absent: bool
+    as_of: datetime
+
+    @property
+    def is_expected(self) -> bool:
+        """Whether the step was asked of this member in time for them to do it.
+
+        The leader writes the summary instead.
+        """
+        reading, member = self.reading, self.member
+        return (
+            self.mode == Mode.EXPECTED
+            and reading.status == Reading.Status.ANNOUNCED
+            and (reading.announced_at is None or reading.announced_at < self.due)
+            and member.pk != reading.leader_id
+            and member.takes_part_from is not None
+            and member.takes_part_from < min(self.due, reading.meets_at)
+            and (member.takes_part_until is None or self.due < member.takes_part_until)
+        )
+
+    @property
+    def state(self) -> State:
+        if not self.is_expected:
+            return State.NOT_OWED
+        if self.done_at and self.done_at < self.late_from:
+            return State.ON_TIME
+        if self.is_absent:
+            return State.EXCUSED
+        if self.done_at:
+            return State.LATE
+        return State.OPEN if self.as_of < self.late_from else State.MISSING
+
+    @property
+    def late_from(self) -> datetime:
+        """Deadlines are shown to the minute, so 23:59 lasts until midnight."""
+        return self.due.replace(second=0, microsecond=0) + timedelta(minutes=1)
+
+    @property
+    def is_owed(self) -> bool:
+        return self.state in (State.OPEN, State.MISSING)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.state == State.MISSING
+
+    @property
+    def opens_at(self) -> datetime | None:
+        return self.reading.meets_at if self.step == Step.REFLECTION else None
+
+    @property
+    def closes_at(self) -> datetime:
+        """When the step is no longer put forward. Later work is accepted all the same."""
+        if self.step == Step.REFLECTION and self.is_expected:
+            return self.due + LATE_REFLECTIONS_OFFERED
+        if self.step == Step.CLAIM:
+            return max(self.late_from, self.reading.meets_at)
+        return max(self.late_from, self.reading.day_ends_at)
+
+    @property
+    def is_worth_doing(self) -> bool:
+        if self.done_at or self.is_absent:
+            return False
+        return (self.opens_at or self.as_of) <= self.as_of < self.closes_at
+
+
+def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[Standing]:
+    """Each member's standing in each step that is not off, by reading, member and step."""
+    readings, members = [reading for reading in readings if reading.steps], list(members)
+    if not readings or not members:
+        return []
+    member_ids = [member.pk for member in members]
+    done = _done([reading.pk for reading in readings], member_ids)
+    extended = _extended([reading.pk for reading in readings], member_ids)
+    absences = defaultdict(list)
+    for absence in Absence.objects.filter(member__in=member_ids):
+        absences[absence.member_id].append(absence)
+
+    now = timezone.now()
+    found = []
+    for reading in readings:
+        steps = [(step, reading.mode(step), reading.due(step)) for step in reading.steps]
+        for member in members:
+            is_absent = any(absence.covers(reading) for absence in absences[member.pk])
+            for step, mode, due in steps:
+                key = reading.pk, member.pk, step
+                own_due = max(due, extended.get(key, due))
+                found.append(
+                    Standing(reading, member, step, mode, own_due, done.get(key), is_absent, now)
+                )
+    return found
+
+
+def open_steps(member: Member, readings: Iterable[Reading]) -> list[Standing]:
+    """What the member can still usefully do, owed or not, the nearest deadline first."""
+    announced = [reading for reading in readings if reading.status == Reading.Status.ANNOUNCED]
+    steps = [each for each in standings(announced, [member]) if each.is_worth_doing]
+    return sorted(steps, key=lambda standing: standing.due)
+
+
+def _done(reading_ids: list[int], member_ids: list[int]) -> Times:
+    """When each step was first done. A commentary also settles the claim."""
+    claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
+    deeds = [
+        (reading_id, member_id, str(Step.CLAIM), at)
+        for reading_id, member_id, at in claims.values_list("reading", "member", "created_at")
+    ]
+    for reading_id, member_id, kind, at in posts.values_list(
+        "reading", "author", "kind", "published_at"
+    ):
+        deeds.append((reading_id, member_id, kind, at))
+        if kind == Kind.COMMENTARY:
+            deeds.append((reading_id, member_id, Step.CLAIM, at))
+    deeds.sort(key=lambda deed: deed[-1], reverse=True)
+    return {(reading_id, member_id, step): at for reading_id, member_id, step, at in deeds}
+
+
+def _extended(reading_ids: list[int], member_ids: list[int]) -> Times:
+    extensions = Extension.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    return {(each.reading_id, each.member_id, each.step): each.due for each in extensions}

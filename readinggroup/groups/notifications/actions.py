@@ -1,0 +1,122 @@
+"""Sending to a group's members and to its chat, and choosing what is sent."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from readinggroup.addresses import absolute
+from readinggroup.outbox.actions import Envelope, dotted_name, queue_many
+from readinggroup.outbox.chat import Service
+from readinggroup.outbox.messages import Chat, Mail
+from readinggroup.outbox.models import Bounce, Channel
+
+from ..models import Group, Member
+from ..viewer import authorise
+from . import composers, unsubscribe
+
+SERVICES_BY_DOMAIN = {
+    "slack.com": Service.SLACK,
+    "slack-gov.com": Service.SLACK,
+    "discord.com": Service.DISCORD,
+    "discordapp.com": Service.DISCORD,
+}
+
+
+def notify(
+    *,
+    members: Iterable[Member],
+    key: str,
+    composer: Callable[..., Mail | None],
+    expires_at: datetime,
+    send_at: datetime | None = None,
+    **arguments: object,
+) -> None:
+    """Queue one mail for each member, which `composer(member, **arguments)` writes when it goes."""
+    call = {"composer": dotted_name(composer), "arguments": arguments}
+    envelopes = [
+        Envelope(f"{key}:{member.pk}", member.email, {"member_id": member.pk, **call})
+        for member in members
+        if member.email and member.gets_mail and (member.user_id or member.invited_at)
+    ]
+    queue_many(
+        envelopes=envelopes, composer=composers.for_member, expires_at=expires_at, send_at=send_at
+    )
+
+
+def notify_chat(
+    *,
+    group: Group,
+    key: str,
+    composer: Callable[..., Chat | None],
+    expires_at: datetime,
+    **arguments: object,
+) -> None:
+    """Queue what `composer(group, **arguments)` writes, if the group has a chat."""
+    if group.chat_webhook:
+        call = {"group_id": group.pk, "composer": dotted_name(composer), "arguments": arguments}
+        queue_many(
+            envelopes=[Envelope(f"{key}:chat:{group.pk}", composers.chat_address(group), call)],
+            composer=composers.for_chat,
+            expires_at=expires_at,
+            channel=Channel.CHAT,
+        )
+
+
+def choose_mail(*, actor: Member, gets_mail: bool, post_mail: str) -> None:
+    """Needs no permission: anyone may always choose what they are sent."""
+    if post_mail not in Member.PostMail.values:
+        raise ValidationError({"post_mail": _("Choose at once, daily or never.")})
+    actor.gets_mail, actor.post_mail = gets_mail, post_mail
+    actor.save(update_fields=["gets_mail", "post_mail"])
+
+
+def stop_mail(*, actor: Member, topic: str) -> None:
+    if topic == unsubscribe.POSTS:
+        choose_mail(actor=actor, gets_mail=actor.gets_mail, post_mail=Member.PostMail.NEVER)
+    else:
+        choose_mail(actor=actor, gets_mail=False, post_mail=actor.post_mail)
+
+
+def connect_chat(*, actor: Member, webhook: str) -> None:
+    """Set the group's webhook, and greet the channel so that the admin can see it work."""
+    authorise(actor, admin=True)
+    try:
+        webhook = Group._meta.get_field("chat_webhook").clean(webhook, None)
+    except ValidationError as refusal:
+        raise ValidationError({"webhook": refusal.messages}) from None
+    address = urlsplit(webhook)
+    if address.scheme not in ("http", "https"):
+        raise ValidationError({"webhook": _("Paste the whole address, from https:// on.")})
+    # Mattermost is the one that people host themselves, under any name.
+    domain = ".".join((address.hostname or "").split(".")[-2:])
+    with transaction.atomic():
+        _set_chat(actor.group, SERVICES_BY_DOMAIN.get(domain, Service.MATTERMOST), webhook)
+        notify_chat(
+            group=actor.group,
+            key=f"greeting:{uuid4()}",
+            composer=greeting,
+            expires_at=timezone.now() + timedelta(hours=1),
+        )
+
+
+def disconnect_chat(*, actor: Member) -> None:
+    authorise(actor, admin=True)
+    with transaction.atomic():
+        _set_chat(actor.group, "", "")
+
+
+def _set_chat(group: Group, service: str, webhook: str) -> None:
+    group.chat_service, group.chat_webhook = service, webhook
+    group.save(update_fields=["chat_service", "chat_webhook"])
+    Bounce.objects.filter(address=composers.chat_address(group)).delete()
+
+
+def greeting(group: Group) -> Chat:
+    text = _("News from %(group)s will appear here.") % {"group": group}
+    return Chat(text, absolute(group.get_absolute_url()))

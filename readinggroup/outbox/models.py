@@ -1,0 +1,90 @@
+import uuid
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+ADDRESS_LENGTH = 254
+ERROR_LENGTH = 300
+STUCK_AFTER = timedelta(minutes=10)
+
+
+class Channel(models.TextChoices):
+    MAIL = "mail", _("Mail")
+    CHAT = "chat", _("Chat")
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting", _("Waiting")
+    SENT = "sent", _("Sent")
+    DECLINED = "declined", _("No longer needed")
+    EXPIRED = "expired", _("Too late to send")
+    FAILED = "failed", _("Refused")
+    NOT_SENT = "not_sent", _("Not sent: no mail server")
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def waiting(self) -> Self:
+        return self.filter(status=Status.WAITING)
+
+    def due(self) -> Self:
+        return self.waiting().filter(next_try_at__lte=timezone.now())
+
+    def stuck(self) -> Self:
+        """Mail that should have left a while ago, and is not just held up by its recipient."""
+        return self.waiting().filter(
+            channel=Channel.MAIL, put_off=False, send_at__lt=timezone.now() - STUCK_AFTER
+        )
+
+
+class Message(models.Model):
+    """A mail or chat message to send. It holds no text: its composer writes that when it goes."""
+
+    key = models.CharField(max_length=400, unique=True)
+    channel = models.CharField(max_length=4, choices=Channel, default=Channel.MAIL)
+    to = models.CharField(max_length=ADDRESS_LENGTH)
+    composer = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    # Becomes the Message-ID, by which a mail program knows a second copy.
+    uid = models.UUIDField(default=uuid.uuid4)
+    # One of many, which waits while there is a message to a single person, such as a sign-in code.
+    is_bulk = models.BooleanField(default=False)
+
+    send_at = models.DateTimeField()
+    expires_at = models.DateTimeField(db_index=True)
+    # Doubles as the lease: a worker takes the row by moving this ahead.
+    next_try_at = models.DateTimeField()
+    tries = models.PositiveIntegerField(default=0)
+    # The server works, but asked us to try this recipient later.
+    put_off = models.BooleanField(default=False)
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    error = models.CharField(max_length=ERROR_LENGTH, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MessageQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["is_bulk", "next_try_at"],
+                condition=Q(status=Status.WAITING),
+                name="message_queue",
+            )
+        ]
+
+    @property
+    def kind(self) -> str:
+        """What sort of message this is, in words that give none of its content away."""
+        composer: str = self.arguments.get("composer", self.composer)
+        return composer.rpartition(".")[2].removeprefix("compose_").replace("_", " ")
+
+
+class Bounce(models.Model):
+    """A recipient whose last message was refused for good. One that gets through clears it."""
+
+    address = models.CharField(max_length=ADDRESS_LENGTH, unique=True)
+    reason = models.CharField(max_length=ERROR_LENGTH)
+    refused_at = models.DateTimeField(auto_now=True)
