@@ -81,7 +81,7 @@ class Table(TableProcessor):
         end = table.find("\n", table.rfind("|"))
         if end > 0:
             table, blocks[:0] = table[:end], [table[end + 1 :]]
-        super().run(SubElement(parent, "div", {"class": "wide", "tabindex": "0"}), [table])
+        super().run(SubElement(parent, "div", {"class": "scroll", "tabindex": "0"}), [table])
 
     def _build_row(self, row: str, parent: Element, align: list[str | None]) -> None:
         cells = self._split_row(row)  # type: ignore[attr-defined]

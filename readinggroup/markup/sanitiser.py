@@ -19,7 +19,7 @@ ALLOWED: dict[str, set[str]] = {tag: set() for tag in BARE_TAGS.split()} | {
     "th": {"align"},
 }
 SCHEMES = {"ftp", "http", "https", "mailto"}
-CLASSES = {"footnote", "footnote-backref", "footnote-ref", "highlight", "math", "wide"}
+CLASSES = {"footnote", "footnote-backref", "footnote-ref", "highlight", "math", "scroll"}
 CLASSES.update(STANDARD_TYPES.values())
 ON_THIS_SITE = re.compile(r"/\w[^\s\\]*")
 
