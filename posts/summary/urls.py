@@ -1,4 +1,25 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from . import views
 
 app_name = "summary"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path(
+        "g/<slug:slug>/",
+        include(
+            [
+                path("readings/<id:pk>/summary/", views.edit, name="edit"),
+                path("readings/<id:pk>/summary/publish/", views.publish, name="publish"),
+                path("readings/<id:pk>/summary/markdown/", views.markdown, name="markdown"),
+                path("readings/<id:pk>/summary/parts/<slug:key>/", views.reword, name="reword"),
+                path(
+                    "readings/<id:pk>/summary/parts/<slug:key>/arrange/",
+                    views.arrange,
+                    name="arrange",
+                ),
+                path("readings/<id:pk>/agenda/", views.show_agenda, name="agenda"),
+                path("posts/<id:pk>/mark/", views.mark, name="mark"),
+            ]
+        ),
+    )
+]

@@ -6,20 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from posts.summary.drafting import cues
+from readinggroup.markup.formulas import find_formulas
 
 _FENCED_CODE = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t]*\1|\Z)", re.M | re.S)
 _DEFINITION = re.compile(r"^ {0,3}\[(?P<name>[^]\n]{1,100})]:[ \t]*(?P<target>\S*).*$", re.M)
 _REFERENCE_LINK = re.compile(r"\[([^][\n]{1,300})]\[([^][\n]{0,100})]")
 _IMAGE_OR_FOOTNOTE = re.compile(r" ?(?:!\[[^][\n]*]\([^()\n]*\)|\[\^[\w-]+])")
-_CODE_OR_MATHS = re.compile(
-    r"""(?<!`)(`{1,3})(?!`)[^\n]{1,500}?\1
-    | (?<!\\)\$\$[^$]{1,2000}\$\$
-    | (?<![\\$])\$(?![\s$])(?:[^$\n]|\n(?!\n)){1,500}(?<![\s\\])\$(?!\d)
-    | \\\((?:(?!\\\().){1,500}?\\\)
-    | \\\[(?:(?!\\\[).){1,2000}?\\]
-    | \\begin\{(\w+\*?)}(?:(?!\\begin\{\2}).){1,2000}?\\end\{\2}""",
-    re.X | re.S,
-)
+_CODE = re.compile("(?<!`)(`{1,3})(?!`)[^\n\U000f0000-\U000ffffd]{1,500}?\\1")
 # Formulas and code sit out the splitting as one private-use character each.
 _STAND_INS = range(0xF0000, 0xFFFFE)
 _STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
@@ -67,9 +60,9 @@ def split(markdown: str) -> list[Block]:
     """The writer's own prose: code blocks, tables, figures and block quotes are left out."""
     held: list[str] = []
 
-    def hold(match: re.Match[str]) -> str:
+    def hold(source: str) -> str:
         # A TeX comment ends with its line, so it cannot be folded into one.
-        held.append(re.sub(r"(?<!\\)%.*\n", " ", match[0]))
+        held.append(re.sub(r"(?<!\\)%.*\n", " ", source))
         return chr(_STAND_INS[len(held) - 1])
 
     def restore(text: str) -> str:
@@ -77,7 +70,12 @@ def split(markdown: str) -> list[Block]:
         return " ".join(text.split())
 
     text = _FENCED_CODE.sub("\n", _STAND_IN.sub("", "\n".join(markdown.splitlines())))
-    text = _stand_alone(_CODE_OR_MATHS.sub(hold, text))
+    pieces, end = [], 0
+    for start, formula in find_formulas(text):
+        if formula.tex:
+            pieces += [text[end:start], hold(formula.source)]
+            end = start + len(formula.source)
+    text = _stand_alone(_CODE.sub(lambda code: hold(code[0]), "".join([*pieces, text[end:]])))
     text = re.sub(rf"(?<![.?!\s])\n\s*({_STAND_IN.pattern}[.,]?)[ \t]*$", r" \1", text, flags=re.M)
     text = re.sub(rf"({_STAND_IN.pattern},?)[ \t]*\n\s*(?=[a-z])", r"\1 ", text)
     return [

@@ -1,0 +1,180 @@
+"""What the leader does to the draft, and members' marks."""
+
+from copy import copy
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from posts.models import Kind, Post
+from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import authorise
+from readinggroup.search import index
+from readings.models import Reading
+
+from . import mail
+from .document import render_quotes
+from .draft import Draft, fingerprint, sources
+from .models import Mark, Part, Quote, Section
+
+PART_LENGTH = 20_000
+
+
+def reword_part(*, actor: Member, reading: Reading, key: str, text: str, seen: str) -> None:
+    """`seen` is the fingerprint of the part as it was shown for editing."""
+    draft = _open(actor, reading)
+    part = draft.part(key)
+    text = text.replace("\r\n", "\n").strip()
+    if len(text) > PART_LENGTH or "\0" in text:
+        raise ValidationError(
+            {"text": _("Keep this to %d characters of plain text.") % PART_LENGTH}
+        )
+    if seen != fingerprint(part):
+        raise ValidationError(
+            _(
+                "This part changed while you were editing. Compare your text with the new one, "
+                "and save again to keep yours."
+            )
+        )
+    _reword(reading, part, "" if text == draft.drafted_text(part) else text)
+
+
+def restore_part(*, actor: Member, reading: Reading, key: str) -> None:
+    """Give up the leader's wording for what the posts say now."""
+    _reword(reading, _open(actor, reading).part(key), "")
+
+
+def keep_wording(*, actor: Member, reading: Reading, key: str) -> None:
+    """Turn down what a late or changed post offers."""
+    part = _open(actor, reading).part(key)
+    if part.text and part.is_visible:
+        _reword(reading, part, part.text)
+
+
+def drop_part(*, actor: Member, reading: Reading, key: str, is_dropped: bool = True) -> None:
+    part = _open(actor, reading).part(key)
+    part.is_dropped = is_dropped
+    _arrange([part], "is_dropped")
+
+
+def move_part(*, actor: Member, reading: Reading, key: str, by: int) -> None:
+    """Within its section."""
+    draft = _open(actor, reading)
+    part = draft.part(key)
+    siblings = [each for each in draft.parts if each.section == part.section]
+    place = [each.key for each in siblings].index(key)
+    siblings.insert(max(0, place + by), siblings.pop(place))
+    for position, each in enumerate(siblings):
+        each.position = position
+    _arrange(siblings, "position")
+
+
+def publish_summary(
+    *, actor: Member, reading: Reading, name_awaited: bool = False, keep_to_group: bool = False
+) -> Post:
+    """Publish the draft as it stands, in place of what was published before."""
+    draft = _open(actor, reading)
+    opening = draft.part(Section.OPENING)
+    parts = [copy(part) for part in draft.kept(with_awaited=name_awaited)]
+    if not opening.text and not any(part.quotes or part.text for part in parts):
+        raise ValidationError(_("There is nothing to publish yet. Add some words of your own."))
+    for part in parts:
+        if part.section == Section.OVERVIEW and not part.text:
+            part.quotes = []  # It is counted for each viewer.
+    render_quotes(quote for part in parts for quote in part.quotes)
+    words = Post()
+    words.set_text(opening.text)
+
+    with transaction.atomic():
+        _lock(reading)
+        post = Draft(reading, actor).post or Post(
+            group=actor.group,
+            reading=reading,
+            author=actor,
+            kind=Kind.SUMMARY,
+            audience=Audience.of_writing(actor.group),
+            published_at=timezone.now(),
+            version=0,
+        )
+        is_new = post.pk is None
+        post.text, post.html, post.renderer_version = words.text, words.html, words.renderer_version
+        post.version += 1
+        post.edited_at = None if is_new else timezone.now()
+        if keep_to_group or Audience.of_writing(actor.group) == Audience.GROUP:
+            post.audience = Audience.GROUP
+        post.save()
+        post.parts.all().delete()
+        for position, part in enumerate(parts):
+            part.published_in, part.position = post, position
+        _create(parts)
+        _touched(reading).filter(section=Section.OPENING, text=opening.text).delete()
+        index.put(post.search_document())
+        if is_new:
+            mail.tell_chat(post, reading)
+    return post
+
+
+def toggle_mark(*, actor: Member, post: Post) -> bool:
+    """Returns whether the post is now marked for discussion."""
+    authorise(actor, post)
+    if post.reading_id is None:
+        raise ValidationError(_("Only a post that belongs to a meeting can be marked."))
+    mark, is_new = Mark.objects.get_or_create(member=actor, post=post)
+    if not is_new:
+        mark.delete()
+    return is_new
+
+
+def _open(actor: Member, reading: Reading) -> Draft:
+    authorise(actor, reading)
+    return Draft(reading, actor)
+
+
+def _lock(reading: Reading) -> None:
+    """One change to a reading's summary at a time, so a double click publishes once."""
+    Reading.objects.select_for_update().only("pk").get(pk=reading.pk)
+
+
+def _touched(reading: Reading) -> QuerySet[Part]:
+    return Part.objects.filter(reading=reading, published_in=None)
+
+
+def _reword(reading: Reading, part: Part, text: str) -> None:
+    """A reworded part holds on to the quotes that it replaced, to notice when they change."""
+    part.set_text(text)
+    part.quotes = sources(part) if text else []
+    render_quotes(part.quotes)
+    with transaction.atomic():
+        _lock(reading)
+        before = [row.pk for row in _touched(reading) if row.key == part.key]
+        Part.objects.filter(pk__in=before).delete()
+        _create([part])
+
+
+def _arrange(parts: list[Part], field: str) -> None:
+    """Writes no wording, so it cannot undo an edit made at the same moment."""
+    parts = [part for part in parts if part.section != Section.OPENING]
+    with transaction.atomic():
+        Part.objects.bulk_update([part for part in parts if part.pk], [field])
+        Part.objects.bulk_create([part for part in parts if not part.pk])
+
+
+def _create(parts: list[Part]) -> None:
+    for part in parts:
+        part.pk = None
+    Part.objects.bulk_create(parts)
+    Quote.objects.bulk_create(
+        Quote(
+            group_id=part.group_id,
+            part=part,
+            post_id=quote.post_id,
+            text=quote.text,
+            html=quote.html,
+            renderer_version=quote.renderer_version,
+        )
+        for part in parts
+        for quote in part.quotes
+    )

@@ -1,0 +1,58 @@
+"""The draft, laid out for the leader's pages."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from readinggroup.groups.content import Audience
+
+from .document import render_quotes
+from .draft import Draft
+from .models import Part, Section
+
+
+@dataclass(frozen=True)
+class Row:
+    part: Part
+    key: str
+    name: str
+    url: str
+    html: SafeString
+    offer: SafeString | str
+
+
+def context(draft: Draft) -> dict[str, object]:
+    parts = [part for part in draft.parts if part.section != Section.AWAITED]
+    awaited = [part for part in draft.parts if part.section == Section.AWAITED]
+    is_public = Audience.of_writing(draft.viewer.group) == Audience.PUBLIC
+    return {
+        "draft": draft,
+        "reading": draft.reading,
+        "sections": [
+            (Section(section), [row(draft, part) for part in run])
+            for section, run in groupby(parts, key=lambda part: part.section)
+        ],
+        "awaited": [draft.document.part_html(part) for part in awaited],
+        "silent": draft.week.silent,
+        "can_be_public": is_public and (not draft.post or draft.post.audience == Audience.PUBLIC),
+    }
+
+
+def row(draft: Draft, part: Part) -> Row:
+    render_quotes([*part.quotes, *(part.offer or [])])
+    offer = ""
+    if part.offer:
+        offered = Part(section=part.section, paper=part.paper)
+        offered.quotes = part.offer
+        offer = draft.document.part_html(offered)
+    url = reverse("summary:reword", args=[draft.viewer.group.slug, draft.reading.pk, part.key])
+    return Row(part, part.key, _name(part), url, draft.document.part_html(part), offer)
+
+
+def _name(part: Part) -> str:
+    label = Section(part.section).label
+    if part.commentary_id:
+        return f"{label}: {part.quotes[0].post.author}"
+    return str(part.paper or label)

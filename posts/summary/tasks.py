@@ -1,0 +1,56 @@
+import logging
+
+from celery import shared_task
+from django.db import transaction
+from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from posts.models import Kind, Post
+from readinggroup.groups.models import Mode
+from readinggroup.groups.viewer import Viewer
+from readings.models import Absence, Reading
+
+from . import mail
+from .models import Readiness
+from .week import Week
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task
+def draft_due() -> None:
+    """Hand the leader the draft, once, when the deadline has passed or everyone is in."""
+    now = timezone.now()
+    commentaries = Post.objects.published().filter(reading=OuterRef("pk"), kind=Kind.COMMENTARY)
+    absences = Absence.objects.filter(reading=OuterRef("pk"))
+    readings = (
+        Reading.objects.announced()
+        .filter(meets_at__gt=now, readiness__ready_at=None, group__archived_at=None)
+        .exclude(commentary_mode=Mode.OFF)
+        .alias(seen=Coalesce("readiness__replies", 0), written=_count(commentaries))
+        .annotate(replies=F("written") + _count(absences))
+        .filter(
+            Q(commentary_due__lte=now) & (Q(commentary_mode=Mode.EXPECTED) | Q(written__gt=0))
+            | Q(commentary_mode=Mode.EXPECTED, written__gt=0) & ~Q(replies=F("seen"))
+        )
+    )
+    for reading in readings.select_related("group"):
+        try:
+            _check(reading, reading.replies)
+        except Exception:
+            logger.exception("The draft summary of reading %d could not be prepared.", reading.pk)
+
+
+def _check(reading: Reading, replies: int) -> None:
+    now = timezone.now()
+    is_ready = reading.commentary_due <= now or not Week(reading, Viewer(reading.group)).owing
+    progress = {"replies": replies, "ready_at": now} if is_ready else {"replies": replies}
+    with transaction.atomic():
+        Readiness.objects.update_or_create(reading=reading, defaults=progress)
+        if is_ready:
+            mail.tell_leader(reading)
+
+
+def _count(rows: QuerySet[Post] | QuerySet[Absence]) -> Subquery:
+    return Subquery(rows.values(count=Func("pk", function="COUNT", output_field=IntegerField())))
