@@ -108,15 +108,24 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, max_length=5000, verbose_name="about the speaker"),
                 ),
                 ("needs_leader", models.BooleanField(default=True)),
-                ("meets_at", models.DateTimeField(verbose_name="meeting")),
+                ("meets_at", models.DateTimeField(db_index=True, verbose_name="meeting")),
                 ("place", models.CharField(blank=True, max_length=200, verbose_name="place")),
                 (
                     "call_url",
                     models.URLField(blank=True, max_length=2000, verbose_name="video-call link"),
                 ),
-                ("claim_due", models.DateTimeField(verbose_name="claims due")),
-                ("commentary_due", models.DateTimeField(verbose_name="commentary due")),
-                ("reflection_due", models.DateTimeField(verbose_name="reflections due")),
+                ("claim_due", models.DateTimeField(db_index=True, verbose_name="claims due")),
+                (
+                    "commentary_due",
+                    models.DateTimeField(db_index=True, verbose_name="commentary due"),
+                ),
+                (
+                    "reflection_due",
+                    models.DateTimeField(db_index=True, verbose_name="reflections due"),
+                ),
+                ("announce_at", models.DateTimeField(blank=True, null=True)),
+                ("announcement_owed", models.BooleanField(default=False)),
+                ("notices", models.PositiveIntegerField(default=0)),
                 ("announced_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "cancel_reason",
@@ -195,7 +204,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("due", models.DateTimeField()),
+                ("due", models.DateTimeField(db_index=True)),
                 (
                     "member",
                     models.ForeignKey(
@@ -300,9 +309,53 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="SwapOffer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("with_papers", models.BooleanField(default=True)),
+                (
+                    "offered",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="swap_offer",
+                        to="readings.reading",
+                    ),
+                ),
+                (
+                    "wanted",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="swap_requests",
+                        to="readings.reading",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="reading",
             index=models.Index(fields=["group", "meets_at"], name="reading_by_date"),
+        ),
+        migrations.AddIndex(
+            model_name="reading",
+            index=models.Index(fields=["announce_at"], name="reading_to_announce"),
+        ),
+        migrations.AddIndex(
+            model_name="reading",
+            index=models.Index(
+                condition=models.Q(("announcement_owed", True)),
+                fields=["meets_at"],
+                name="reading_to_mail",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="reading",
+            constraint=models.UniqueConstraint(fields=("group", "uid"), name="reading_once"),
         ),
         migrations.AddConstraint(
             model_name="focuspaper",

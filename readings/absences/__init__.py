@@ -1,0 +1,1 @@
+"""Where one member differs from the rest: weeks skipped, spans away and extensions."""

@@ -1,0 +1,31 @@
+from .claims import change_claim, claim_paper, withdraw_claim
+from .details import Details, PaperSource, usual_reading
+from .readings import (
+    announce_reading,
+    cancel_reading,
+    change_reading,
+    choose_paper,
+    delete_reading,
+    next_to_announce,
+    plan_reading,
+    restore_reading,
+    take_reading,
+)
+
+__all__ = [
+    "Details",
+    "PaperSource",
+    "announce_reading",
+    "cancel_reading",
+    "change_claim",
+    "change_reading",
+    "choose_paper",
+    "claim_paper",
+    "delete_reading",
+    "next_to_announce",
+    "plan_reading",
+    "restore_reading",
+    "take_reading",
+    "usual_reading",
+    "withdraw_claim",
+]

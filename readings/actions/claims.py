@@ -1,0 +1,70 @@
+"""Saying which related paper one will read."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Member, Mode
+from readinggroup.groups.viewer import authorise
+from readings.models import Claim, Reading
+from readings.papers.models import Paper
+
+from .details import PaperSource, paper_from, rendered
+
+REMARK_LENGTH = 2000
+MOST_CLAIMS = 20
+
+
+def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: str = "") -> Claim:
+    """Claiming the same paper again adds nothing, but for a new remark."""
+    authorise(actor, reading, paper if isinstance(paper, Paper) else None)
+    if reading.is_cancelled:
+        raise ValidationError(_("This meeting is cancelled, so it takes no claims."))
+    if reading.claim_mode == Mode.OFF:
+        raise ValidationError(_("This reading does not ask for related papers."))
+    said = rendered(remark, "remark", REMARK_LENGTH)
+    with transaction.atomic():
+        claims = Claim.objects.filter(group=actor.group, reading=reading, member=actor)
+        related = paper_from(actor, paper)
+        if claims.exclude(paper=related).count() >= MOST_CLAIMS:
+            message = _("You can claim up to %(most)d papers for a reading. Withdraw one first.")
+            raise ValidationError({"paper": message % {"most": MOST_CLAIMS}})
+        claim, _created = Claim.objects.update_or_create(
+            reading=reading,
+            member=actor,
+            paper=related,
+            defaults=said if remark else {},
+            create_defaults={"group": actor.group, "audience": _audience(reading), **said},
+        )
+    return claim
+
+
+def change_claim(
+    *, actor: Member, claim: Claim, paper: PaperSource | None = None, remark: str
+) -> Claim:
+    authorise(actor, claim, paper if isinstance(paper, Paper) else None)
+    if claim.member_id != actor.pk:
+        raise PermissionDenied(_("Only the member who made a claim can change it."))
+    said = rendered(remark, "remark", REMARK_LENGTH)
+    with transaction.atomic():
+        related = paper_from(actor, paper) if paper else claim.paper
+        own = claim.reading.claims.filter(member=actor)
+        own.filter(paper=related).exclude(pk=claim.pk).delete()
+        own.filter(pk=claim.pk).update(paper=related, **said)
+    claim.refresh_from_db()
+    return claim
+
+
+def withdraw_claim(*, actor: Member, claim: Claim) -> None:
+    authorise(actor, claim)
+    if claim.member_id != actor.pk and not actor.is_admin:
+        raise PermissionDenied(_("Only the member who made a claim, or an admin, can withdraw it."))
+    claim.delete()
+
+
+def _audience(reading: Reading) -> Audience:
+    """A claim on a private reading stays private if the reading is later shown."""
+    if reading.audience == Audience.GROUP:
+        return Audience.GROUP
+    return Audience.of_writing(reading.group)

@@ -1,0 +1,149 @@
+"""What can be said about a reading, and how it is checked and filled in."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Group, Member, Step
+from readings import dates
+from readings.models import Reading
+from readings.papers.actions import add_paper
+from readings.papers.citations import Citation
+from readings.papers.models import Paper
+
+MOST_FOCUS_PAPERS = 30
+NOTE_LENGTH = 10_000
+ONE_LINE_FIELDS = ["title", "speaker", "place", "cancel_reason"]
+TEXT_FIELDS = [*ONE_LINE_FIELDS, "abstract", "bio", "call_url"]
+CHOICE_FIELDS = ["format", *(f"{step}_mode" for step in Step)]
+
+PaperSource = str | Citation | Paper
+
+
+class Details(TypedDict, total=False):
+    """What is left out stays as it was, or follows the group's pattern."""
+
+    papers: Sequence[PaperSource]
+    note: str
+    format: str
+    title: str
+    speaker: str
+    abstract: str
+    bio: str
+    leader: Member | None
+    needs_leader: bool
+    meets_at: datetime
+    place: str
+    call_url: str
+    claim_mode: str
+    commentary_mode: str
+    reflection_mode: str
+    claim_due: datetime
+    commentary_due: datetime
+    reflection_due: datetime
+    cancel_reason: str
+    uid: UUID
+
+
+def usual_reading(group: Group, day: date | None = None) -> Reading:
+    """An unsaved reading as the group's pattern has it, by default on its next free day."""
+    meets_at = dates.at(day or _next_free_day(group), group.hour, group.zone)
+    return Reading(
+        group=group,
+        audience=Audience.of_schedule(group),
+        meets_at=meets_at,
+        place=group.place,
+        call_url=group.call_url,
+        **{f"{step}_mode": group.mode(step) for step in Step},
+        **{f"{step}_due": dates.usual_deadline(group, step, meets_at) for step in Step},
+    )
+
+
+def _next_free_day(group: Group) -> date:
+    """A meeting that was moved to another day still uses up its week."""
+    now = timezone.now()
+    readings = Reading.objects.in_group(group).coming().only("group", "meets_at")
+    taken = {reading.day.isocalendar()[:2] for reading in readings}
+    day = dates.usual_day(group, now)
+    while day.isocalendar()[:2] in taken:
+        day += dates.WEEK
+    return day
+
+
+def check_text(text: str, field: str, limit: int) -> None:
+    try:
+        MaxLengthValidator(limit)(text)
+        ProhibitNullCharactersValidator()(text)
+    except ValidationError as refusal:
+        raise ValidationError({field: refusal}) from None
+
+
+def rendered(text: str, field: str, limit: int) -> dict[str, Any]:
+    """The text fields of a reading or a claim, made ahead of the transaction that saves them."""
+    check_text(text, field, limit)
+    content = Reading()
+    content.set_text(text)
+    return {"text": text, "html": content.html, "renderer_version": content.renderer_version}
+
+
+def check_details(details: Details) -> None:
+    """What can be refused without the database, before any work is done."""
+    for field, value in details.items():
+        if isinstance(value, datetime):
+            dates.check_year(value, field)
+        elif isinstance(value, str) and field in TEXT_FIELDS:
+            check_text(value, field, NOTE_LENGTH)
+    if len(details.get("papers", [])) > MOST_FOCUS_PAPERS:
+        message = _("A reading can have up to %(most)d focus papers.")
+        raise ValidationError({"papers": message % {"most": MOST_FOCUS_PAPERS}})
+    if (leader := details.get("leader")) and leader.removed_at:
+        raise ValidationError({"leader": _("The leader must be a member of the group.")})
+
+
+def fill_in(reading: Reading, details: Details) -> None:
+    """Set the reading's own fields. Deadlines that are not given follow the meeting."""
+    if "meets_at" in details:
+        _move(reading, details["meets_at"].astimezone(UTC))
+    for field, value in details.items():
+        if isinstance(value, datetime):
+            setattr(reading, field, value.astimezone(UTC))
+        elif field in ONE_LINE_FIELDS:
+            setattr(reading, field, " ".join(str(value).split()))
+        elif field not in ("papers", "note"):
+            setattr(reading, field, value)
+    if reading.leader_id:
+        reading.needs_leader = True
+    fields = {field.name for field in Reading._meta.fields}
+    reading.clean_fields(exclude=fields - {*TEXT_FIELDS, *CHOICE_FIELDS}.intersection(details))
+    for step in Step:
+        if f"{step}_due" in details and not dates.fits(step, reading.due(step), reading.meets_at):
+            raise ValidationError({f"{step}_due": _misplaced(step)})
+
+
+def _move(reading: Reading, meets_at: datetime) -> None:
+    group = reading.group
+    for step in Step:
+        if reading.due(step) == dates.usual_deadline(group, step, reading.meets_at):
+            due = dates.usual_deadline(group, step, meets_at)
+        else:
+            due = dates.follow(reading.due(step), reading.meets_at, meets_at, group.zone)
+        setattr(reading, f"{step}_due", due)
+
+
+def _misplaced(step: Step) -> str:
+    return {
+        Step.CLAIM: _("Claims must be due no later than the meeting."),
+        Step.COMMENTARY: _("Commentaries must be due no later than the meeting."),
+        Step.REFLECTION: _("Reflections must be due no earlier than the meeting."),
+    }[step]
+
+
+def paper_from(actor: Member, source: PaperSource) -> Paper:
+    return source if isinstance(source, Paper) else add_paper(actor=actor, paper=source)

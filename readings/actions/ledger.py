@@ -1,0 +1,92 @@
+"""Saving a reading, and everything that has to follow from it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from readinggroup.groups.models import Group
+from readinggroup.search import index
+from readings import dates
+from readings.models import FocusPaper, Reading, SwapOffer
+from readings.papers.models import Paper
+
+# The least time that a planned reading stays quiet, so that a syllabus can be put right.
+QUIET_TIME = timedelta(days=1)
+
+
+@contextmanager
+def changing_schedule(group: Group) -> Iterator[None]:
+    """One change at a time in a group, as each reading's announcement hangs on the one before."""
+    with transaction.atomic():
+        Group.objects.select_for_update(no_key=True).values("pk").get(pk=group.pk)
+        yield
+        _time_announcements(group)
+
+
+def store(reading: Reading, before: Reading, papers: Sequence[Paper] | None = None) -> None:
+    """Save a changed copy of `before`. Without `papers`, the focus papers stay."""
+    reading.sequence += 1
+    reading.save()
+    if papers is not None:
+        reading.focus.all().delete()
+        FocusPaper.objects.bulk_create(
+            FocusPaper(reading=reading, paper=paper, position=position)
+            for position, paper in enumerate(dict.fromkeys(papers))
+        )
+    if before.pk and _slot(reading) != _slot(before):
+        SwapOffer.objects.filter(Q(offered=reading) | Q(wanted=reading)).delete()
+    if before.pk and reading.meets_at != before.meets_at:
+        for extension in reading.extensions.all():
+            zone = reading.group.zone
+            extension.due = dates.follow(extension.due, before.meets_at, reading.meets_at, zone)
+            extension.save(update_fields=["due"])
+    if reading.has_subject:
+        index.put(reading.search_document())
+    else:
+        index.remove("reading", reading.pk)
+
+
+def _slot(reading: Reading) -> tuple[object, ...]:
+    return reading.leader_id, reading.meets_at, reading.is_cancelled
+
+
+def _time_announcements(group: Group) -> None:
+    now = timezone.now()
+    readings = Reading.objects.in_group(group)
+    ready = readings.planned().coming().exclude(pk__in=readings.without_subject())
+    readings.exclude(announce_at=None).exclude(pk__in=ready).update(announce_at=None)
+    ready_ids = set(ready.values_list("pk", flat=True))
+    unfinished = (
+        readings.held()
+        .filter(meets_at__gt=now - timedelta(minutes=group.minutes))
+        .order_by("meets_at", "pk")
+        .only("group", "meets_at", "announce_at")
+    )
+    changed, previous = [], None
+    for reading in unfinished:
+        if reading.pk in ready_ids:
+            announce_at = _announcement_time(reading, previous, now)
+            if announce_at != reading.announce_at:
+                reading.announce_at = announce_at
+                changed.append(reading)
+        previous = reading
+    Reading.objects.bulk_update(changed, ["announce_at"])
+
+
+def _announcement_time(
+    reading: Reading, previous: Reading | None, now: datetime
+) -> datetime | None:
+    """After the meeting before it; or, with no such meeting to come, a week ahead."""
+    if previous and previous.ends_at < reading.meets_at:
+        return previous.ends_at
+    if previous and previous.announce_at:
+        return previous.announce_at
+    if reading.announce_at and reading.announce_at <= now:
+        return reading.announce_at
+    soonest = min(now + QUIET_TIME, reading.announce_at or now + QUIET_TIME)
+    announce_at = max(reading.meets_at - dates.WEEK, soonest)
+    return announce_at if announce_at < reading.meets_at else None

@@ -1,0 +1,186 @@
+"""Planning, announcing, changing and cancelling one reading."""
+
+from copy import copy
+from typing import Unpack
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import ProtectedError, RestrictedError
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import authorise
+from readinggroup.search import index
+from readings.models import Reading, may_add_readings
+from readings.notices.actions import tell_of_changes
+from readings.papers.models import Paper
+
+from .details import (
+    NOTE_LENGTH,
+    Details,
+    PaperSource,
+    check_details,
+    fill_in,
+    paper_from,
+    rendered,
+    usual_reading,
+)
+from .ledger import changing_schedule, store
+
+Status = Reading.Status
+
+
+def announce_reading(
+    *, actor: Member, reading: Reading | None = None, **details: Unpack[Details]
+) -> Reading:
+    """Announce a new reading, or the planned one given. A past one is only recorded."""
+    return _save(actor, reading, details, Status.ANNOUNCED)
+
+
+def plan_reading(*, actor: Member, **details: Unpack[Details]) -> Reading:
+    return _save(actor, None, details)
+
+
+def change_reading(*, actor: Member, reading: Reading, **details: Unpack[Details]) -> Reading:
+    return _save(actor, reading, details)
+
+
+def choose_paper(*, actor: Member, reading: Reading, paper: PaperSource) -> Reading:
+    """Add a focus paper. A planned reading then announces itself when its time comes."""
+    details: Details = {"papers": [*reading.papers, paper]}
+    if reading.is_open and not actor.is_admin:
+        details["leader"] = actor
+    return _save(actor, reading, details)
+
+
+def cancel_reading(*, actor: Member, reading: Reading, reason: str = "") -> Reading:
+    return _save(actor, reading, {"cancel_reason": reason}, Status.CANCELLED)
+
+
+def restore_reading(*, actor: Member, reading: Reading) -> Reading:
+    """Undo a cancellation."""
+    status = Status.ANNOUNCED if reading.announced_at else Status.PLANNED
+    return _save(actor, reading, {"cancel_reason": ""}, status, restoring=True)
+
+
+def take_reading(*, actor: Member, reading: Reading) -> Reading:
+    """Become the leader of an open date."""
+    authorise(actor, reading)
+    with changing_schedule(actor.group):
+        reading = current(reading)
+        if reading.leader_id == actor.pk:
+            return reading
+        if not reading.is_open:
+            raise ValidationError(_("That date is no longer open. Choose another."))
+        return _save(actor, reading, {"leader": actor})
+
+
+def delete_reading(*, actor: Member, reading: Reading) -> None:
+    """Remove a date that was entered by mistake. What people expect must be cancelled first."""
+    authorise(actor, reading, admin=True)
+    kept = _("Members have written for this reading, so it stays. You can cancel it.")
+    with changing_schedule(actor.group):
+        reading = current(reading)
+        if reading.is_announced and reading.is_coming:
+            raise ValidationError(_("Cancel this reading first, so that the group is told."))
+        if reading.claims.exists():
+            raise ValidationError(kept)
+        index.remove("reading", reading.pk)
+        try:
+            reading.delete()
+        except (ProtectedError, RestrictedError):
+            raise ValidationError(kept) from None
+
+
+def next_to_announce(member: Member) -> Reading | None:
+    """The first planned date that is the member's to fill."""
+    planned = Reading.objects.in_group(member.group).planned().coming()
+    if member.is_admin:
+        return planned.first()
+    own = planned.filter(leader=member).first()
+    if own or not may_add_readings(member):
+        return own
+    return planned.filter(leader=None, needs_leader=True).first()
+
+
+def current(reading: Reading) -> Reading:
+    """The reading as it stands now, which a page opened a while ago may not know."""
+    return get_object_or_404(Reading.objects.in_group(reading.group), pk=reading.pk)
+
+
+def require_runner(actor: Member, reading: Reading) -> None:
+    if not reading.is_run_by(actor):
+        raise PermissionDenied(_("Only this reading’s leader or an admin can do that."))
+
+
+def _save(
+    actor: Member,
+    reading: Reading | None,
+    details: Details,
+    status: Status | None = None,
+    *,
+    restoring: bool = False,
+) -> Reading:
+    sources = details.get("papers")
+    known_papers = [source for source in sources or [] if isinstance(source, Paper)]
+    authorise(actor, reading, details.get("leader"), *known_papers)
+    check_details(details)
+    note = rendered(details["note"], "note", NOTE_LENGTH) if "note" in details else {}
+
+    with changing_schedule(actor.group):
+        before = current(reading) if reading else _starting_point(actor, details)
+        papers_before = set(before.papers) if before.pk else set()
+        reading = copy(before)
+        _require_say(actor, reading, details)
+        fill_in(reading, details)
+        for field, value in note.items():
+            setattr(reading, field, value)
+        papers = None if sources is None else [paper_from(actor, source) for source in sources]
+        if status == Status.ANNOUNCED and before.is_cancelled and not restoring:
+            raise ValidationError(_("This meeting is cancelled. Put it back on first."))
+        reading.status = status or before.status
+        if reading.is_announced and not reading.announced_at:
+            reading.announced_at, reading.announcement_owed = timezone.now(), True
+        store(reading, before, papers)
+        if reading.is_announced and (sources is not None or "title" in details or status):
+            _require_subject(reading)
+        tell_of_changes(
+            actor, reading, before, new_paper=not papers_before.issuperset(papers or [])
+        )
+    return reading
+
+
+def _starting_point(actor: Member, details: Details) -> Reading:
+    """A new reading fills the empty date planned for its day, if there is one for the actor."""
+    group = actor.group
+    readings = Reading.objects.in_group(group)
+    if "uid" in details and (sent_twice := readings.filter(uid=details["uid"]).first()):
+        return sent_twice
+    day = details["meets_at"].astimezone(group.zone).date() if "meets_at" in details else None
+    reading = usual_reading(group, day)
+    with timezone.override(group.zone):
+        same_day = list(readings.planned().without_subject().filter(meets_at__date=reading.day))
+    for empty in same_day:
+        if empty.is_run_by(actor) or empty.may_be_taken_by(actor):
+            details.pop("uid", None)
+            details.setdefault("leader", empty.leader or actor)
+            return empty
+    if not may_add_readings(actor):
+        raise PermissionDenied(_("In this group, only admins add readings."))
+    reading.leader = actor
+    return reading
+
+
+def _require_say(actor: Member, reading: Reading, details: Details) -> None:
+    """A member may also fill in an open date by taking it. Only admins choose for others."""
+    if not (reading.may_be_taken_by(actor) and details.get("leader") == actor):
+        require_runner(actor, reading)
+    if not actor.is_admin and details.get("leader") not in (actor, None):
+        raise PermissionDenied(_("Only an admin can make someone else the leader."))
+
+
+def _require_subject(reading: Reading) -> None:
+    if not reading.has_subject:
+        message = _("Give the paper, or a title for a lecture or a talk.")
+        raise ValidationError({"papers": message})

@@ -1,0 +1,1 @@
+"""Telling the group: announcements, changes and cancellations, by mail and in chat."""
