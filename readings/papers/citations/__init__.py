@@ -1,0 +1,35 @@
+"""Whatever a person pastes to name a paper, as citations. Nothing here uses the network."""
+
+import re
+
+from . import pasted, ris
+from .record import Citation, Entry, visible
+
+__all__ = ["Citation", "Entry", "parse", "read_bibliography"]
+
+_BIBTEX = re.compile(r"@[ \t]*[A-Za-z]+\s*[{(](?:[^=,{}@]*+,)?(?:\s|%.*+)*+[\w-]++\s*=")
+
+
+def parse(text: str) -> list[Citation]:
+    """One citation for each paper that the text names. Text of no known kind is a title."""
+    entries = read_bibliography(text)
+    if entries is None:
+        return pasted.read(_tidied(text))
+    citations = (entry.citation for entry in entries)
+    return [citation for citation in citations if citation and (citation.title or citation.url)]
+
+
+def read_bibliography(text: str) -> list[Entry] | None:
+    """Every entry of BibTeX, BibLaTeX or RIS, sound or not; None if the text is none of those."""
+    text = _tidied(text)
+    if ris.START.search(text):
+        return ris.read(text)
+    if _BIBTEX.search(text):
+        from . import bibtex  # Its libraries are slow to load, and most pastes are links.
+
+        return bibtex.read(text)
+    return None
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\r+\n?", "\n", visible(text)).replace("\xa0", " ")

@@ -1,0 +1,64 @@
+"""Reading RIS, and PubMed's own export, which has the same shape."""
+
+import re
+from collections import defaultdict
+
+from . import identifiers, links
+from .names import given_first
+from .record import Citation, Entry, find_year, without_markup
+
+START = re.compile(
+    r"^[ \t]*(?:(?i:TY)[ \t]{1,3}-[ \t]*[A-Za-z]+|PMID- \d+(?=[ \t]*\n[A-Z]))[ \t]*$", re.MULTILINE
+)
+_TAGGED = re.compile(
+    r"\s*([A-Z][A-Z\d]{1,3}(?=\s{0,3}-(?:\s|$))|[A-Za-z][A-Za-z\d](?=  -))\s*-\s*(.*)"
+)
+
+
+def read(text: str) -> list[Entry]:
+    records: list[tuple[int, defaultdict[str, list[str]]]] = []
+    tag = "ER"
+    for number, line in enumerate(text.split("\n"), start=1):
+        if tagged := _TAGGED.fullmatch(line):
+            has_ended, tag = tag == "ER", tagged[1].upper()
+            if tag in {"TY", "PMID"} and (has_ended or tag in records[-1][1]):
+                records.append((number, defaultdict(list)))
+            elif has_ended:
+                tag = "ER"
+            if tag != "ER":
+                records[-1][1][tag].append(tagged[2].strip())
+        elif tag != "ER":
+            records[-1][1][tag][-1] += f" {line.strip()}"
+    citations = [(number, _citation(fields)) for number, fields in records]
+    return [Entry(number, citation.title, citation) for number, citation in citations]
+
+
+def _citation(fields: defaultdict[str, list[str]]) -> Citation:
+    def values(*tags: str) -> list[str]:
+        return [value for tag in tags for value in fields[tag] if value.strip()]
+
+    def text(*tags: str) -> str:
+        return without_markup(next(iter(values(*tags)), ""))
+
+    names = values("FAU") or values("AU", "A1")
+    # In RIS, DP names a database; in PubMed's export it is the date.
+    dates = values("DP") if fields["PMID"] else values("PY", "Y1", "DA")
+    described = Citation(
+        title=text("TI", "T1", "CT", "BT"),
+        authors=[
+            given_first(without_markup(name)) for name in names if not name.startswith("et al")
+        ],
+        has_more_authors=any(name.startswith("et al") for name in names),
+        venue=text("JF", "JT", "T2", "JO", "JA", "J2", "C3", "BT", "PB"),
+        year=find_year(" ".join(dates)),
+        abstract=text("AB", "N2"),
+    )
+    dois = [links.read_field(value) for value in values("DO", "DOI", "DI", "LID", "AID", "M3")]
+    return described.completed_by(
+        *(Citation(doi=found.doi) for found in dois),
+        *(links.read_field(value) for value in values("UR", "L2", "L3")),
+        *dois,
+        *(identifiers.from_pmid(value) for value in values("PMID") if value.isdecimal()),
+        *(identifiers.first_in(value) for value in values("PMC", "C2", "JF", "JO", "T2")),
+        *(Citation(pdf_url=links.read_field(value).url) for value in values("L1")),
+    )

@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from readinggroup.forms import refusals_on
+from readinggroup.groups.access import member_page
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+
+from . import actions
+from .forms import CorrectionForm
+from .models import Paper
+
+
+def find_paper(member: Member, pk: int) -> Paper:
+    """A link to a paper outlives its merging into another."""
+    papers = Paper.objects.visible_to(Viewer.of(member))
+    return papers.filter(pk=pk).first() or get_object_or_404(papers.once_numbered(pk))
+
+
+@member_page
+@require_safe
+def details(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    """What a page asks for while a look-up runs."""
+    paper = find_paper(member, pk)
+    if paper.is_being_looked_up:
+        return HttpResponse(status=204)
+    return render(request, "papers/looked_up.html", {"paper": paper, "asked_for": pk})
+
+
+@member_page
+def correct(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    paper = find_paper(member, pk)
+    form = CorrectionForm(request.POST or None, request.FILES or None, paper=paper)
+    if form.is_valid():
+        with refusals_on(form):
+            paper = actions.correct_paper(
+                actor=member, paper=paper, to=form.citation, fields=form.corrected_fields
+            )
+            if file := form.cleaned_data.get("pdf"):
+                actions.attach_pdf(actor=member, paper=paper, file=file)
+            messages.success(request, _("The paper’s details are saved."))
+            return redirect(paper)
+    return render(request, "papers/correct.html", {"paper": paper, "form": form})
+
+
+@member_page
+@require_safe
+def download_pdf(request: HttpRequest, member: Member, pk: int) -> FileResponse:
+    paper = find_paper(member, pk)
+    if not paper.pdf:
+        raise Http404
+    return FileResponse(
+        paper.pdf.open(), content_type="application/pdf", filename=f"{paper.labelled_id}.pdf"
+    )
+
+
+@member_page
+@require_POST
+def remove_pdf(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    paper = find_paper(member, pk)
+    actions.remove_pdf(actor=member, paper=paper)
+    messages.success(request, _("The PDF is removed."))
+    return redirect(paper)
