@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Self
 
 from django.db import models
@@ -8,11 +9,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.addresses import labelled
-from readinggroup.groups.content import Audience, Content, GroupQuerySet
+from readinggroup.groups.content import Audience, GroupQuerySet
 from readinggroup.groups.models import Group, Member, Privacy
 from readinggroup.groups.viewer import Viewer
+from readinggroup.markup import plain_text
+from readinggroup.search.index import Document
 from readings.models import Reading
 from readings.papers.models import Paper
+
+from .writing import Writing
+
+POST_LENGTH = 100_000
+LINE_LENGTH = 300
+TAG_LENGTH = 100
 
 
 class Kind(models.TextChoices):
@@ -24,8 +33,8 @@ class Kind(models.TextChoices):
 
 class Tag(models.Model):
     group = models.ForeignKey(Group, models.CASCADE, related_name="tags")
-    name = models.CharField(max_length=100)
-    slug = models.SlugField(max_length=100, allow_unicode=True)
+    name = models.CharField(max_length=TAG_LENGTH)
+    slug = models.SlugField(max_length=TAG_LENGTH, allow_unicode=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["group", "slug"], name="tag_once")]
@@ -62,30 +71,26 @@ def awaiting_commentary(viewer: Viewer) -> models.QuerySet[Reading]:
     return coming.exclude(leader=viewer.member).exclude(pk__in=own.values("reading"))
 
 
-class Post(Content):
+class Post(Writing):
     kind = models.CharField(max_length=10, choices=Kind)
     author = models.ForeignKey(Member, models.RESTRICT, related_name="posts")
     reading = models.ForeignKey(
         Reading, models.RESTRICT, null=True, blank=True, related_name="posts"
     )
     paper = models.ForeignKey(Paper, models.RESTRICT, null=True, blank=True, related_name="posts")
-    title = models.CharField(_("title"), max_length=300, blank=True)
-    takeaway = models.CharField(_("one-line takeaway"), max_length=300, blank=True)
+    title = models.CharField(_("title"), max_length=LINE_LENGTH, blank=True)
+    takeaway = models.CharField(_("one-line takeaway"), max_length=LINE_LENGTH, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="posts")
     is_pinned = models.BooleanField(default=False)
 
-    # Rises with every change to the row.
-    version = models.PositiveIntegerField(default=1)
-    published_at = models.DateTimeField(null=True, blank=True)
-    edited_at = models.DateTimeField(null=True, blank=True)
-    deleted_at = models.DateTimeField(null=True, blank=True)
-    # Names the entry of an imported blog, so that importing twice adds nothing.
-    import_key = models.CharField(max_length=64, blank=True)
+    # Without one the post is its author's alone, as a draft from an imported blog is.
+    published_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     objects = PostQuerySet.as_manager()
 
-    class Meta:
+    class Meta(Writing.Meta):
         indexes = [
+            *Writing.Meta.indexes,
             models.Index(fields=["group", "-published_at", "-id"], name="post_stream"),
             models.Index(fields=["author", "-published_at", "-id"], name="post_by_author"),
         ]
@@ -93,11 +98,7 @@ class Post(Content):
             models.CheckConstraint(
                 condition=Q(kind=Kind.NOTE) | Q(reading__isnull=False), name="post_has_its_reading"
             ),
-            models.UniqueConstraint(
-                fields=["group", "import_key"],
-                condition=~Q(import_key=""),
-                name="post_imported_once",
-            ),
+            *Writing.Meta.constraints,
         ]
 
     def __str__(self) -> str:
@@ -115,53 +116,31 @@ class Post(Content):
     def labelled_id(self) -> str:
         return labelled(self.pk, self.title or self.kind)
 
+    @property
+    def written_at(self) -> datetime | None:
+        return self.published_at
 
-class CommentQuerySet(GroupQuerySet["Comment"]):
-    def visible_to(self, viewer: Viewer) -> Self:
-        posts, readings = Post.objects.visible_to(viewer), Reading.objects.visible_to(viewer)
-        return self.under_visible_parents(viewer).filter(
-            Q(models.Exists(posts.filter(pk=models.OuterRef("post"))))
-            | Q(models.Exists(readings.filter(pk=models.OuterRef("reading"))))
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return self.title, self.text, self.takeaway
+
+    def search_document(self) -> Document:
+        return Document(
+            kind="post",
+            id=self.pk,
+            group_id=self.group_id,
+            title=self.title or (self.paper.title if self.paper else ""),
+            text=f"{self.takeaway} {plain_text(self.html)}",
+            author_id=self.author_id,
+            date=self.published_at or timezone.now(),
         )
 
-    def under_visible_parents(self, viewer: Viewer) -> Self:
-        """The rest of `visible_to`, for a post or reading that the viewer is known to see."""
-        comments = self.in_group(viewer.group).filter(deleted_at=None)
-        if viewer.member:
-            return comments
-        if viewer.group.privacy != Privacy.PUBLIC:
-            return self.none()
-        return comments.filter(
-            Q(parent=None) | Q(parent__audience=Audience.PUBLIC), audience=Audience.PUBLIC
-        )
 
+class Revision(models.Model):
+    """What a post said before an edit. Only its author sees it."""
 
-class Comment(Content):
-    author = models.ForeignKey(Member, models.RESTRICT, related_name="comments")
-    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, related_name="comments")
-    reading = models.ForeignKey(
-        Reading, models.RESTRICT, null=True, blank=True, related_name="comments"
-    )
-    parent = models.ForeignKey(
-        "self", models.SET_NULL, null=True, blank=True, related_name="replies"
-    )
-    version = models.PositiveIntegerField(default=1)
-    created_at = models.DateTimeField(default=timezone.now)
-    edited_at = models.DateTimeField(null=True, blank=True)
-    deleted_at = models.DateTimeField(null=True, blank=True)
-    import_key = models.CharField(max_length=64, blank=True)
-
-    objects = CommentQuerySet.as_manager()
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(post=None, reading__isnull=False) | Q(reading=None, post__isnull=False),
-                name="comment_on_a_post_or_a_reading",
-            ),
-            models.UniqueConstraint(
-                fields=["group", "import_key"],
-                condition=~Q(import_key=""),
-                name="comment_imported_once",
-            ),
-        ]
+    post = models.ForeignKey(Post, models.CASCADE, related_name="revisions")
+    title = models.CharField(max_length=LINE_LENGTH, blank=True)
+    text = models.TextField(blank=True)
+    takeaway = models.CharField(max_length=LINE_LENGTH, blank=True)
+    written_at = models.DateTimeField()

@@ -1,0 +1,55 @@
+"""What the actions on posts and comments check alike."""
+
+import re
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import authorise
+
+from ..models import Comment, Post
+
+UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+class StaleTextError(ValidationError):
+    """The text being replaced is newer than the one that the editor started from."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "This was changed in another tab or window after you opened it. "
+                "Compare the two texts, then save again to replace it with yours."
+            )
+        )
+
+
+def checked(field: str, text: str, limit: int) -> str:
+    text = text.replace("\r\n", "\n")
+    if len(text) > limit:
+        message = _("This has %(length)s characters and the limit is %(limit)s. Please shorten it.")
+        raise ValidationError(
+            {field: message % {"length": f"{len(text):,}", "limit": f"{limit:,}"}}
+        )
+    if UNSTORABLE.search(text):
+        raise ValidationError(
+            {
+                field: _(
+                    "This has an invisible character that cannot be stored. Paste it as plain text."
+                )
+            }
+        )
+    return text
+
+
+def checked_text(text: str, limit: int) -> str:
+    if not text.strip():
+        raise ValidationError({"text": _("Write something first.")})
+    return checked("text", text, limit)
+
+
+def authorise_author(actor: Member, writing: Post | Comment) -> None:
+    authorise(actor, writing)
+    if writing.author_id != actor.pk:
+        raise PermissionDenied(_("Only its author can change this."))

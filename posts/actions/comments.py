@@ -1,0 +1,53 @@
+from copy import copy
+
+from django.http import Http404
+from django.utils import timezone
+
+from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import authorise
+from readings.models import Reading
+
+from ..models import COMMENT_LENGTH, Comment, Post
+from .checks import authorise_author, checked_text
+from .saving import TEXT_FIELDS, add_once, follow_text, replacing, update
+
+
+def add_comment(
+    *,
+    actor: Member,
+    on: Post | Reading,
+    text: str,
+    parent: Comment | None = None,
+    form_key: str = "",
+) -> Comment:
+    """A reply to a reply joins the same thread, so that threads stay one level deep."""
+    authorise(actor, on, parent)
+    comment = Comment(group=actor.group, author=actor, form_key=form_key)
+    if isinstance(on, Post):
+        if on.deleted_at or not on.published_at:
+            raise Http404
+        comment.post = on
+    else:
+        comment.reading = on
+    if parent:
+        if (parent.post_id, parent.reading_id) != (comment.post_id, comment.reading_id):
+            raise Http404
+        comment.parent = parent.parent or parent
+    # What was said in private stays so, even if its post is opened up later.
+    audiences = {Audience.of_writing(actor.group), on.audience, (parent or on).audience}
+    comment.audience = Audience.GROUP if Audience.GROUP in audiences else Audience.PUBLIC
+    comment.set_text(checked_text(text, COMMENT_LENGTH))
+    return add_once(comment)
+
+
+def change_comment(*, actor: Member, comment: Comment, text: str, base: str = "") -> Comment:
+    authorise_author(actor, comment)
+    base, comment = base or comment.fingerprint, copy(comment)
+    comment.set_text(checked_text(text, COMMENT_LENGTH))
+    with replacing(comment, base) as stored:
+        if stored.text != comment.text:
+            comment.edited_at = timezone.now()
+            update(comment, *TEXT_FIELDS)
+            follow_text(comment, former_html=stored.html)
+    return comment

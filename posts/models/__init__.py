@@ -1,0 +1,33 @@
+from .attachments import Attachment
+from .comments import COMMENT_LENGTH, Comment, CommentQuerySet
+from .drafts import Draft
+from .posts import (
+    LINE_LENGTH,
+    POST_LENGTH,
+    TAG_LENGTH,
+    Kind,
+    Post,
+    PostQuerySet,
+    Revision,
+    Tag,
+    awaiting_commentary,
+)
+from .writing import TRASH_KEEPS
+
+__all__ = [
+    "COMMENT_LENGTH",
+    "LINE_LENGTH",
+    "POST_LENGTH",
+    "TAG_LENGTH",
+    "TRASH_KEEPS",
+    "Attachment",
+    "Comment",
+    "CommentQuerySet",
+    "Draft",
+    "Kind",
+    "Post",
+    "PostQuerySet",
+    "Revision",
+    "Tag",
+    "awaiting_commentary",
+]

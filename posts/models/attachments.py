@@ -1,0 +1,81 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from readinggroup.groups.content import Audience, GroupQuerySet
+from readinggroup.groups.models import Group, Member, Privacy
+from readinggroup.groups.viewer import Viewer
+from readings.models import Reading
+
+from .comments import Comment
+from .posts import Post
+
+
+def new_file_key() -> str:
+    return secrets.token_hex(8)
+
+
+def stored_name(attachment: "Attachment", uploaded_name: str) -> str:
+    """Nothing typed goes into the name, and no extension invites a server to run it."""
+    return f"attachments/{attachment.group_id}/{attachment.key}"
+
+
+class AttachmentQuerySet(GroupQuerySet["Attachment"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """A file goes with its post, comment or reading. Until it has one it is the uploader's."""
+        seen = Q(Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))))
+        seen |= Exists(Comment.objects.visible_to(viewer).filter(pk=OuterRef("comment")))
+        seen |= Exists(Reading.objects.visible_to(viewer).filter(pk=OuterRef("reading")))
+        if viewer.member:
+            return self.in_group(viewer.group).filter(seen | Q(uploader=viewer.member))
+        if viewer.group.privacy == Privacy.PRIVATE:
+            return self.none()
+        return self.in_group(viewer.group).filter(seen, audience=Audience.PUBLIC)
+
+    def loose(self) -> Self:
+        return self.filter(post=None, comment=None, reading=None)
+
+
+class Attachment(models.Model):
+    """A figure or a document. It belongs to a reading, or to the text that links to it."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="attachments")
+    uploader = models.ForeignKey(Member, models.RESTRICT, related_name="attachments")
+    # A file that loses its owner is loose, and `tidy` then deletes it from the storage too.
+    post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="attachments")
+    comment = models.ForeignKey(Comment, models.SET_NULL, null=True, related_name="attachments")
+    reading = models.ForeignKey(Reading, models.SET_NULL, null=True, related_name="attachments")
+    # Can only narrow its owner's audience: a paper on a public reading stays in the group.
+    audience = models.CharField(max_length=6, choices=Audience, default=Audience.PUBLIC)
+
+    # Texts link to the key, which unlike the id survives a move to another site.
+    key = models.CharField(max_length=16, default=new_file_key)
+    name = models.CharField(max_length=120)
+    file = models.FileField(upload_to=stored_name)
+    content_type = models.CharField(max_length=100)
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = AttachmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["group", "key"], name="file_key_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("posts:file", args=[self.group.slug, self.key])
+
+    @property
+    def is_figure(self) -> bool:
+        return self.content_type.startswith("image/")
+
+    @property
+    def markdown(self) -> str:
+        label = "".join(" " if sign in "[]\\`$*" else sign for sign in self.name)
+        return f"{'!' if self.is_figure else ''}[{label}]({self.get_absolute_url()})"

@@ -1,0 +1,81 @@
+"""What posts and comments share."""
+
+from datetime import datetime, timedelta
+from hashlib import blake2s
+
+from django.db import models
+from django.db.models import Q
+
+from readinggroup import markup
+from readinggroup.groups.content import Content
+from readinggroup.groups.models import Member
+
+TRASH_KEEPS = timedelta(days=30)
+
+
+def fingerprint(*texts: str) -> str:
+    return blake2s("\0".join(texts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+class Writing(Content):
+    # Rises with every change, so that pages can cache by it.
+    version = models.PositiveIntegerField(default=1)
+    edited_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    # Set when an admin, and not the author, deleted it.
+    is_removed = models.BooleanField(default=False)
+    # Names the entry of an imported blog, so that importing twice adds nothing.
+    import_key = models.CharField(max_length=64, blank=True)
+    # Names the form that sent it, so that a double click adds nothing.
+    form_key = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        abstract = True
+        indexes = [
+            models.Index(
+                fields=["deleted_at"], condition=Q(deleted_at__isnull=False), name="%(class)s_trash"
+            ),
+            models.Index(fields=["renderer_version"], name="%(class)s_by_renderer"),
+        ]
+        constraints: list[models.BaseConstraint] = [
+            models.UniqueConstraint(
+                fields=["group", "import_key"],
+                condition=~Q(import_key=""),
+                name="%(class)s_imported_once",
+            ),
+            models.UniqueConstraint(
+                fields=["author", "form_key"], condition=~Q(form_key=""), name="%(class)s_sent_once"
+            ),
+        ]
+
+    def set_text(self, text: str) -> None:
+        # The salt keeps footnote ids apart when a page shows the same text twice.
+        salt = str(self.written_at.timestamp()) if self.written_at else ""
+        self.text, self.html = text, markup.render(text, salt=salt)
+        self.renderer_version = markup.RENDERER_VERSION
+
+    @property
+    def written_at(self) -> datetime | None:
+        raise NotImplementedError
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return (self.text,)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the words alone, where `version` also follows a pin or a new renderer."""
+        return fingerprint(*self.wording)
+
+    @property
+    def is_plain(self) -> bool:
+        return markup.is_plain(self.html)
+
+    @property
+    def gone_at(self) -> datetime | None:
+        return self.deleted_at and self.deleted_at + TRASH_KEEPS
+
+    def can_be_restored_by(self, member: Member) -> bool:
+        return (
+            member.is_admin if self.is_removed else member.pk == self.serializable_value("author")
+        )
