@@ -17,6 +17,7 @@ INSTALLED_APPS = [
     "posts.progress",
     "posts.summary",
     "posts",
+    "readings.suggestions",
     "readings",
     "readings.papers",
     "readinggroup.hosting",

@@ -1,4 +1,4 @@
-"""What beat asks of the workers. Each task finds its own due rows, so a lost message is harmless."""
+"""What beat asks of workers. Each task finds its own due rows, so a lost message is harmless."""
 
 SWEEP_SECONDS = 15
 
@@ -9,7 +9,11 @@ _SECONDS_BETWEEN_RUNS = {
     "posts.summary.tasks.draft_due": SWEEP_SECONDS,
     "posts.progress.tasks.remind_due": SWEEP_SECONDS,
     "posts.archive.tasks.import_due": SWEEP_SECONDS,
+    "readinggroup.hosting.tasks.record_sweep": SWEEP_SECONDS,
+    "posts.progress.tasks.tidy": 600,
     "posts.tasks.tidy": 600,
+    "readinggroup.accounts.tasks.tidy": 600,
+    "readinggroup.outbox.tasks.tidy": 600,
     "readinggroup.hosting.tasks.tidy": 600,
 }
 
