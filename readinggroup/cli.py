@@ -19,7 +19,7 @@ from django.core.management import (
     get_commands,
     load_command_class,
 )
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.http import Http404
 
 from . import __version__
@@ -52,8 +52,8 @@ def main() -> None:
         refuse(" ".join(refusal.messages))
     except (CommandError, ImproperlyConfigured, PermissionDenied, Http404) as refusal:
         refuse(str(refusal) or "That is not allowed.")
-    except OperationalError as error:
-        refuse(f"The database cannot be used: {error}")
+    except DatabaseError as error:
+        refuse(f"Database error: {error}. Try “readinggroup doctor”.")
     except BrokenPipeError:
         # Whoever was reading, such as `head`, has seen enough.
         os._exit(1)

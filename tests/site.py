@@ -21,7 +21,7 @@ import urllib.request
 import uuid
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import psycopg2
 from aiosmtpd.controller import Controller
@@ -80,6 +80,7 @@ class Site:
         self.mail_server = mail_server
         self.mail = mail_server.received
         self.process = None
+        self.program = [sys.executable, MANAGE]
         self.environment = {
             **{name: v for name, v in os.environ.items() if not name.startswith(HOST_VARIABLES)},
             "READINGGROUP_DATA_DIR": str(self.data_dir),
@@ -90,7 +91,7 @@ class Site:
     def run(self, *arguments, check=True, **environment):
         """Runs a command to its end. The result has `stdout`, `stderr` and `returncode`."""
         result = subprocess.run(
-            [sys.executable, MANAGE, *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             env=self.environment | environment,
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
@@ -107,7 +108,7 @@ class Site:
     def start(self, *arguments, command="serve"):
         with (self.folder / "output").open("w") as output:
             self.process = subprocess.Popen(
-                [sys.executable, MANAGE, command, "--port", str(self.port), *arguments],
+                [*self.program, command, "--port", str(self.port), *arguments],
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -140,6 +141,15 @@ class Site:
             return opener.open(request, timeout=PATIENCE_SECONDS)
         except urllib.error.HTTPError as reply:
             return reply
+
+    def sign_in(self, link):
+        """Presses the button of a sign-in link. Returns the headers that carry the login."""
+        cookies = urllib.request.HTTPCookieProcessor()
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
+        page = opener.open(link).read().decode()
+        fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
+        opener.open(link, urlencode(fields).encode()).close()
+        return {"Cookie": "; ".join(f"{each.name}={each.value}" for each in cookies.cookiejar)}
 
     def mail_to(self, address, subject=""):
         return [mail for mail in self.mail if address in mail["To"] and subject in mail["Subject"]]

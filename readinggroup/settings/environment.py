@@ -10,6 +10,7 @@ from pathlib import Path
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+_SETTING = re.compile(r"""(?:export )?(?P<name>\w+) *= *(["']?)(?P<value>.*?)\2(?:\s+#.*)?""")
 _SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 
 
@@ -33,6 +34,15 @@ def _default_data_dir() -> Path:
     return Path(variable("XDG_DATA_HOME", "~/.local/share"), "readinggroup")
 
 
+def _read_into_environment(file: Path) -> None:
+    """django-environ's reader would skip a line that it cannot read, and log its password."""
+    for number, line in enumerate(file.read_text("utf-8-sig", "replace").splitlines(), start=1):
+        if found := _SETTING.fullmatch(line.strip()):
+            os.environ[found["name"]] = variable(found["name"], found["value"])
+        elif line.partition("#")[0].strip():
+            raise ImproperlyConfigured(f"Line {number} of {file} must look like NAME=value.")
+
+
 def _stored_secret(file: Path) -> str:
     if not file.exists():
         # A link appears whole or not at all, so two first starts end with the same secret.
@@ -52,8 +62,7 @@ try:
         DATA_DIR.chmod(0o700)
     SETTINGS_FILE = DATA_DIR / "settings.env"
     if SETTINGS_FILE.exists():
-        with SETTINGS_FILE.open(encoding="utf-8-sig") as _lines:
-            environ.Env.read_env(_lines)
+        _read_into_environment(SETTINGS_FILE)
     SECRET_FILE = DATA_DIR / "secret"
     SECRET_KEY = variable("READINGGROUP_SECRET_KEY") or _stored_secret(SECRET_FILE)
 except OSError as error:

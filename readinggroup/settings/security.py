@@ -16,10 +16,10 @@ ALLOWED_HOSTS = [
 # Some proxies replace the Host header with their own target's.
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
-if SITE_URL.startswith("https://"):
-    # The site speaks plain HTTP, so an https address means that one proxy stands in front of it.
+# The site speaks plain HTTP, so an https address means that one proxy stands in front of it.
+BEHIND_PROXY = SITE_URL.startswith("https://")
+if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    ALLAUTH_TRUSTED_PROXY_COUNT = 1
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]

@@ -18,6 +18,7 @@ from django.db import connections
 from django.urls import get_resolver
 
 from readinggroup.celery import app, wake
+from readinggroup.hosting import health
 from readinggroup.hosting.locks import file_lock
 
 from .supervisor import Child, Supervisor
@@ -38,6 +39,7 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
         children.append(Child("celery beat", run_beat))
 
     with file_lock("serving", fcntl.LOCK_SH):
+        health.record_start()
         load_for_sharing()
         supervisor = Supervisor(children)
         print(greeting, flush=True)
@@ -88,4 +90,4 @@ def run_beat() -> None:
     # Beat waits a whole period before its first run, and after downtime work is already due.
     for task_name in settings.CELERY_BEAT_SCHEDULE:
         wake(task_name)
-    beat.Service(app).start()
+    beat.Service(app, scheduler_cls=app.conf.beat_scheduler).start()

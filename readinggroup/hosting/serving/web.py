@@ -22,6 +22,11 @@ from waitress.server import create_server
 THREADS = 8
 CONNECTIONS = 1000
 SLOW_SECONDS = 0.05
+# Makes REMOTE_ADDR, by which sign-in attempts are counted, the address that the proxy saw.
+VISITOR_FROM_PROXY: dict[str, Any] = {
+    "trusted_proxy": "*",
+    "trusted_proxy_headers": "x-forwarded-for",
+}
 
 
 class Turns:
@@ -66,9 +71,10 @@ def run_web(application: WSGIHandler, listener: socket.socket) -> None:
         connection_limit=CONNECTIONS,
         max_request_body_size=settings.LARGEST_REQUEST_BYTES,
         recv_bytes=256 * 1024,
-        # Django's settings say when a proxy is believed.
+        # X-Forwarded-Proto is left for Django, whose settings say when to believe it.
         clear_untrusted_proxy_headers=False,
         log_socket_errors=False,
+        **(VISITOR_FROM_PROXY if settings.BEHIND_PROXY else {}),
     )
     while not stopping.is_set():
         wasyncore.poll2(0 if turns.waiting else 0.5, sockets)

@@ -1,0 +1,110 @@
+"""The checklist again, but trying each service for real."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from http.client import HTTPException
+from urllib.error import HTTPError, URLError
+from urllib.request import ProxyHandler, build_opener
+
+from django.conf import settings
+from django.core.mail import get_connection
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
+from django.utils.translation import gettext as _
+from kombu.exceptions import OperationalError
+
+from readinggroup.celery import app, wake
+
+from . import checks, health
+from .checks import Finding, Level
+
+PATIENCE_SECONDS = 5
+
+
+def examine() -> Iterator[Finding]:
+    yield (found := database())
+    if found.level == Level.GOOD:
+        yield worker()
+        yield mail()
+        yield checks.backups()
+    yield checks.disk()
+    yield public_address()
+
+
+def database() -> Finding:
+    is_sqlite = connection.vendor == "sqlite"
+    try:
+        call_command("prepare")
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA quick_check(1)" if is_sqlite else "SELECT 'ok'")
+            [verdict] = cursor.fetchone()
+    except (CommandError, DatabaseError, OSError) as error:
+        verdict = " ".join(str(error).split())
+    name = f"{connection.display_name} ({connection.settings_dict['NAME']})"
+    if verdict == "ok":
+        return Finding(_("Database"), Level.GOOD, _("%s is up to date.") % name)
+    remedy = (
+        _("If it is damaged, bring back a backup: “readinggroup restore FILE --replace”.")
+        if is_sqlite
+        else _("See that PostgreSQL is running, and check DATABASE_URL.")
+    )
+    return Finding(_("Database"), Level.BAD, f"{name}: {verdict}", remedy)
+
+
+def worker() -> Finding:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError as error:
+        state = _("The broker does not answer: %s") % error
+        remedy = _("See that it is running, and check CELERY_BROKER_URL.")
+        return Finding(_("Worker"), Level.BAD, state, remedy)
+    # Asked first, because the answer to this call would pass for one of beat's sweeps.
+    beat_has_stopped, before = health.sweeps_have_stopped(), health.last_sweep()
+    wake("readinggroup.hosting.tasks.record_sweep")
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while health.last_sweep() == before:
+        if time.monotonic() > deadline:
+            return checks.worker_fails(_("No worker answers, so no mail or reminder goes out."))
+        time.sleep(0.1)
+    if beat_has_stopped:
+        return checks.worker_fails(_("A worker answers, but beat is not starting its sweeps."))
+    return Finding(_("Worker"), Level.GOOD, _("A worker answers."))
+
+
+def mail() -> Finding:
+    if not settings.MAIL_IS_SET_UP:
+        return checks.mail()
+    try:
+        with get_connection(timeout=PATIENCE_SECONDS):
+            pass
+    except (OSError, ValueError) as error:
+        return checks.mail_fails(f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}: {error}")
+    if health.mail_has_stopped():
+        return checks.mail()
+    return Finding(_("Mail"), Level.GOOD, _("%s accepts our connection.") % settings.EMAIL_HOST)
+
+
+def public_address() -> Finding:
+    found = checks.public_address()
+    opener = build_opener(ProxyHandler({}))
+    try:
+        try:
+            reply = opener.open(f"{settings.SITE_URL}/healthz", timeout=PATIENCE_SECONDS)
+        except HTTPError as unhealthy:
+            reply = unhealthy
+        with reply:
+            if b'"database"' in reply.read(1000):
+                return found
+        reason = _("something else answers there, with status %s") % reply.status
+    except (HTTPException, OSError) as error:
+        reason = str(error.reason if isinstance(error, URLError) else error)
+    return replace(
+        found,
+        level=Level.BAD,
+        state=_("%(url)s does not reach the site: %(reason)s")
+        % {"url": settings.SITE_URL, "reason": reason},
+        remedy=_("See that the site and its proxy are running, and check READINGGROUP_URL."),
+        example="",
+    )

@@ -1,0 +1,17 @@
+from django import template
+from django.conf import settings
+
+from readinggroup.hosting import checks, health
+
+register = template.Library()
+
+register.simple_tag(health.recent_stoppages)
+
+
+@register.simple_tag
+def mail_set_up() -> dict[str, object]:
+    return {
+        "has_server": settings.MAIL_IS_SET_UP,
+        "is_loopback": checks.address_is_loopback(),
+        "url": settings.SITE_URL,
+    }
