@@ -1,1 +1,1 @@
-"""Reads other blogs' exports. One module per source; nothing here touches the database."""
+"""Moving in from Blogger and WordPress."""

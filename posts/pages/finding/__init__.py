@@ -1,0 +1,1 @@
+"""Search, feeds, and what search engines are told."""

@@ -1,3 +1,53 @@
-from ninja import Router
+from datetime import datetime
 
-router = Router()
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from posts.models import Kind
+from readinggroup.addresses import absolute
+from readinggroup.groups.viewer import Viewer
+
+from . import results
+from .forms import FIRST_YEAR, LAST_YEAR
+
+router = Router(tags=["search"])
+
+
+class SearchIn(Schema):
+    q: str = ""
+    kind: results.ResultKind | Kind | None = None
+    person: int | None = Field(None, ge=1, description="A member's id")
+    year: int | None = Field(None, ge=FIRST_YEAR, le=LAST_YEAR)
+    page: int = Field(1, ge=1, le=results.LAST_PAGE)
+
+
+class ResultOut(Schema):
+    kind: str
+    title: str
+    url: str
+    author: str
+    date: datetime
+    snippet: str = Field(description="HTML, with matches in mark elements")
+
+
+class ResultsOut(Schema):
+    items: list[ResultOut]
+    next_page: int | None
+
+
+@router.get("groups/{slug:slug}/search", response=ResultsOut)
+def search(request: HttpRequest, slug: str, asked: Query[SearchIn]) -> dict[str, object]:
+    """Search the group's posts, comments, readings and papers, best match first."""
+    viewer = Viewer.find(request.auth, slug=slug)  # type: ignore[attr-defined]
+    page = results.search(
+        viewer,
+        asked.q,
+        kind=asked.kind or "",
+        person=asked.person,
+        year=asked.year,
+        page=asked.page,
+    )
+    return {
+        "items": [vars(result) | {"url": absolute(result.url)} for result in page],
+        "next_page": page.next_page_number if page.has_next else None,
+    }

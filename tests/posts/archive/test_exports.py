@@ -7,8 +7,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from posts.archive.blogs import elements, exports
-from posts.archive.blogs.entries import LeftOut, UnreadableExportError
+from posts.archive.blogs.sources import elements, exports
+from posts.archive.blogs.sources.entries import LeftOut, UnreadableExportError
 
 from .samples import (
     classic,

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from posts.archive.blogs.markdown import to_markdown
-from posts.archive.blogs.shortcodes import expand
+from posts.archive.blogs.conversion.markdown import to_markdown
+from posts.archive.blogs.sources.shortcodes import expand
 from readinggroup.markup import plain_text, render
 
 FROM_ANY_BLOG = [

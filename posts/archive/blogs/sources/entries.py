@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 
-class UnreadableExportError(Exception):
+class UnreadableExportError(ValidationError):
     """The file cannot be imported. The message says why, and what to do."""
 
 

@@ -3,7 +3,7 @@
 import re
 from html import escape, unescape
 
-from .tags import TAG, escape_stray_brackets
+from ..conversion.tags import TAG, escape_stray_brackets
 
 _CODE_NAMES = "sourcecode|code|python|java|cpp|bash|sql"
 _MATHS_NAMES = "latex|katex|math|tex"

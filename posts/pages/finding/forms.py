@@ -1,0 +1,38 @@
+from typing import cast
+
+from django import forms
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from posts.models import Comment, Kind, Post
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+
+from .results import ResultKind
+
+FIRST_YEAR, LAST_YEAR = 1900, 2200
+
+
+class FilterForm(forms.Form):
+    kind = forms.ChoiceField(
+        label=_("Kind"),
+        required=False,
+        choices=[("", _("Anything")), *ResultKind.choices, *Kind.choices],
+    )
+    person = forms.TypedChoiceField(label=_("Person"), required=False, coerce=int, empty_value=None)
+    year = forms.IntegerField(
+        label=_("Year"), required=False, min_value=FIRST_YEAR, max_value=LAST_YEAR
+    )
+
+    def __init__(self, viewer: Viewer, data: QueryDict) -> None:
+        super().__init__(data)
+        people = _people(viewer).order_by("name").values_list("pk", "name")
+        cast("forms.ChoiceField", self.fields["person"]).choices = [("", _("Anyone")), *people]
+
+
+def _people(viewer: Viewer) -> QuerySet[Member]:
+    """Those whose name the viewer can already see on a post or comment."""
+    wrote = Exists(Post.objects.visible_to(viewer).filter(author=OuterRef("pk")))
+    commented = Exists(Comment.objects.visible_to(viewer).filter(author=OuterRef("pk")))
+    return viewer.group.members.filter(wrote | commented)

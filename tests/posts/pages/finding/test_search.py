@@ -1,0 +1,125 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from posts import actions
+from posts.pages.finding.results import search
+from readinggroup.groups.viewer import Viewer
+from readinggroup.search import index
+from tests import cast
+
+PAGE = "/g/lab/search/"
+
+
+def indexed(row):
+    index.put(row.search_document())
+    return row
+
+
+def kinds(viewer, text, **filters):
+    return sorted(result.kind for result in search(viewer, text, **filters))
+
+
+@pytest.fixture
+def sheep(member, peer, reading):
+    """One of everything about sheep."""
+    indexed(reading)
+    indexed(reading.papers[0])
+    post = indexed(cast.make_post(member, "Sheep, says Öztürk.", reading=reading))
+    indexed(cast.make_comment(peer, post, "More sheep."))
+    indexed(cast.make_comment(peer, reading, "Why sheep?"))
+    new_years_eve = datetime(2012, 1, 1, 2, tzinfo=UTC)
+    indexed(cast.make_post(peer, "Old sheep.", published_at=new_years_eve))
+    return post
+
+
+def test_finds_every_kind_and_filters_them(sheep, member, peer):
+    viewer = Viewer.of(member)
+    assert kinds(viewer, "sheep") == [
+        "comment",
+        "comment",
+        "commentary",
+        "note",
+        "paper",
+        "reading",
+    ]
+    assert kinds(viewer, "sheep", kind="post") == ["commentary", "note"]
+    assert kinds(viewer, "sheep", kind="commentary") == ["commentary"]
+    assert kinds(viewer, "sheep", person=peer.pk) == ["comment", "comment", "note"]
+    assert kinds(viewer, "sheep", year=2011) == ["note"]
+
+
+def test_the_page_and_the_api_lead_to_the_match(sheep, member, signed_in, api):
+    page = signed_in(member).get(PAGE, {"q": "OZTURK", "person": member.pk}).text
+    assert "<mark>Öztürk</mark>" in page
+    assert sheep.get_absolute_url() in page
+    [found] = api(member, "GET", "groups/lab/search?q=more&kind=comment").json()["items"]
+    anchor = f"#comment-{sheep.comments.get().pk}"
+    assert found["url"] == f"http://testserver{sheep.get_absolute_url()}{anchor}"
+
+
+def test_follows_the_actions_at_once(member):
+    post = actions.publish_post(actor=member, kind="note", title="Goats", text="Mostly goats.")
+    assert kinds(Viewer.of(member), "goat") == ["note"]
+    actions.delete_writing(actor=member, writing=post)
+    assert kinds(Viewer.of(member), "goat") == []
+
+
+def test_opening_a_group_exposes_nothing_written_before(
+    sheep, group, member, client, outsider, api
+):
+    assert client.get(PAGE, {"q": "sheep"}).status_code == 302
+    assert api(outsider, "GET", "groups/lab/search?q=sheep").status_code == 404
+    group.privacy = "public"
+    group.save()
+    indexed(cast.make_comment(member, sheep, "Public sheep, under a private post."))
+    assert kinds(Viewer(group), "sheep") == []
+    assert member.name not in client.get(PAGE, {"q": "sheep", "kind": ""}).text
+
+
+def test_post_first_holds_back_commentaries_and_their_comments(sheep, group, peer):
+    group.post_first = True
+    assert kinds(Viewer.of(peer), "sheep") == ["comment", "note", "paper", "reading"]
+
+
+def test_pages_are_full_however_much_is_hidden(member):
+    for number in range(60):
+        hidden = {"deleted_at": datetime.now(UTC)} if number % 4 else {}
+        indexed(cast.make_post(member, "Sheep", title=f"Number {number}", **hidden))
+    first, second = (search(Viewer.of(member), "sheep", page=page) for page in (1, 2))
+    assert (len(first), first.has_next, len(second), second.has_next) == (10, True, 5, False)
+    assert len({result.url for result in (*first, *second)}) == 15
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        *({"q": q} for q in ["", '"', "'", "a\0b", "*", "NEAR(", "%s \\", "a:b & !c", "x " * 900]),
+        {"q": "sheep", "page": "-1", "year": "soon", "person": "9" * 30, "kind": "\0"},
+        {"q": "sheep", "page": "9" * 30, "year": "99999"},
+    ],
+)
+def test_no_query_is_an_error(member, signed_in, asked):
+    assert signed_in(member).get(PAGE, asked).status_code == 200
+
+
+def test_text_stays_text(member, signed_in):
+    indexed(cast.make_post(member, "<script>sheep</script>", title="<i>sheep</i>"))
+    page = signed_in(member).get(PAGE, {"q": 'sheep"><'}).text
+    assert "&lt;i&gt;<mark>sheep</mark>&lt;/i&gt;" in page
+    assert "&lt;script&gt;<mark>sheep</mark>" in page
+
+
+def test_queries_do_not_grow_with_the_results(sheep, member, peer, reading):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            search(Viewer.of(member), "sheep")
+        return len(made)
+
+    before = queries()
+    for title in ("One", "Two"):
+        post = indexed(cast.make_post(peer, "Sheep", reading=reading, paper=title))
+        indexed(cast.make_comment(member, post, "Sheep"))
+    assert queries() == before
