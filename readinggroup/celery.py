@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 
 from celery import Celery
@@ -12,7 +13,10 @@ WAKE_DELAY_SECONDS = 0.1
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "readinggroup.settings")
 
+_import_path = sys.path.copy()
 app = Celery("readinggroup")
+# Celery puts the working folder first, where any stray file could stand in for a library.
+sys.path[:] = _import_path
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
