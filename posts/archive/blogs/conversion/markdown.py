@@ -13,8 +13,9 @@ from . import formulas
 from .tags import TAG, escape_stray_brackets
 from .tidying import tidy
 
-# Parsers slow down sharply on deep nesting. Past this many tags, a post comes in as bare text.
+# Parsers slow down sharply on deep nesting. Past these counts, a post comes in as bare text.
 MAX_TAGS = 20_000
+MAX_TEX_ENVIRONMENTS = 1000
 
 _LANGUAGE = re.compile(r"(?:language-|lang[-:]|brush: ?)([\w+#]+)")
 _LINE_TAG = re.compile(r"<br ?/?>|</(?:p|div|li|tr)>", re.IGNORECASE)
@@ -28,7 +29,7 @@ _SCRIPTS = {
 
 def to_markdown(html: str, *, url: str = "") -> str:
     """`url` is the page's old address, from which its relative links are completed."""
-    if html.count("<") > MAX_TAGS:
+    if html.count("<") > MAX_TAGS or html.count("\\begin") > MAX_TEX_ENVIRONMENTS:
         return _bare_text(html)
     tidied = tidy(html)
     if "<" not in tidied:
@@ -72,7 +73,7 @@ class Converter(MarkdownConverter):  # type: ignore[misc]
 
     def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """Markdown's emphasis cannot span lines or start inside a word."""
-        if {"_noformat", el.name} & parent_tags or el.find("pre"):
+        if {"_noformat", el.name} & parent_tags or "```" in text:
             return text
         if _touch(_edge(el.previous_sibling, -1), text[:1]) or _touch(
             _edge(el.next_sibling, 0), text[-1:]
@@ -114,7 +115,7 @@ class Converter(MarkdownConverter):  # type: ignore[misc]
         if not address or "_noformat" in parent_tags:
             return text
         before, after, label = chomp(" ".join(re.split(r"\s+", text)))
-        if el.img and not el.get_text().strip() and label.startswith("!["):
+        if label.startswith("![") and el.img and not el.get_text().strip():
             # A thumbnail that opens its own picture is one link, not two.
             if _PICTURE_FILE.search(address):
                 return f"![{_alt(el.img)}]({address})"

@@ -63,19 +63,16 @@ _STYLES = {
 }
 _NOT_BOLD = re.compile(r"font-weight:\s*(?:normal|400)")
 _REOPENED = re.compile(r"</([bis])>( ?)<\1>")
-_SPACES = re.compile(r"[ \xa0]{2,}|\xa0")
-_AROUND_BREAK = re.compile(r" ?([\n\x02]) ?")
-_BREAK_AT_BLOCK = re.compile(r"(?<!\n)\n*+\x02\n*+")
 _MARK = re.compile(r"[\x01\x02]")
 _RULE_UNDER_TEXT = re.compile(r"\n(?=[-=]+(?:[\n\x02]|$))")
 _PARAGRAPH_GAP = re.compile(r"\n\n+")
 _MEANS_SOMETHING = re.compile(
-    r"""
-      (?P<kept>https?://[^\s\x01\x02]+ | (?<![^\s\x02])\*(?=\s))
+    r"""(?=[:*\\`~\]_>\#]) (?:
+      (?P<kept>://[^\s\x01\x02]+ | (?<![^\s\x02])\*(?=\s))
     | \\(?=[^\w\s]|_) | ` | ~(?=~) | \](?=\([^\s()]*[./\#])
     | \*(?:(?!\w)|(?<!\w\*)) | _(?:(?![^\W_])|(?<![^\W_]_))
     | >(?<![^\n\x02]>) | \#(?<![^\n\x02]\#)(?=\#*\s)
-    """,
+    )""",
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?=#?\w+;)")
@@ -85,9 +82,9 @@ def tidy(html: str) -> str:
     html = formulas.spell_out(_CONTROL.sub(" ", html))
     html = _cleaner.clean(escape_stray_brackets(html))
     text, tags = _set_tags_aside(_CONTROL.sub(" ", html))
-    text = _AROUND_BREAK.sub(r"\1", _SPACES.sub(" ", text))
+    text = BLOCK_MARK.join(map(_trim, text.split(BLOCK_MARK)))
     text = escape("".join(_escape_all_but_formulas(text)), quote=False)
-    text = _RULE_UNDER_TEXT.sub("\n\n", _BREAK_AT_BLOCK.sub(BLOCK_MARK, text))
+    text = _RULE_UNDER_TEXT.sub("\n\n", text)
     text = _PARAGRAPH_GAP.sub("<gap/>", text.strip()).replace("\n", "<br>")
     set_aside = iter(tags)
     return _REOPENED.sub(r"\2", _MARK.sub(lambda mark: next(set_aside), text))
@@ -119,8 +116,12 @@ def _set_tags_aside(html: str) -> tuple[str, list[str]]:
         tags.append(tag)
         return BLOCK_MARK if name in BLOCKS or name in MEDIA else INLINE_MARK
 
-    text = _PIECE.sub(mark, html).replace("\n", " ").replace("\t", " ").replace("\v", "\n")
+    text = _PIECE.sub(mark, html).replace("\n", " ").replace("\v", "\n")
     return unescape(text), tags
+
+
+def _trim(block: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in block.split("\n")).strip()
 
 
 def _styles(name: str, tag: str) -> list[str]:
@@ -132,7 +133,8 @@ def _styles(name: str, tag: str) -> list[str]:
 
 def _escape_all_but_formulas(text: str) -> Iterator[str]:
     position = 0
-    for start, formula in find_formulas(text.replace(BLOCK_MARK, "\n").replace("`", "'")):
+    searched = text.replace(BLOCK_MARK, "\n").replace("`", "'")
+    for start, formula in find_formulas(searched) if "$" in text or "\\" in text else ():
         end = start + len(formula.source)
         source = text[start:end]
         tex = " ".join(source.replace(INLINE_MARK, "").replace(BLOCK_MARK, " ").split())
