@@ -12,7 +12,7 @@ from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
 
 from . import citations, details
-from .citations import Citation, links
+from .citations import Citation, identifiers, links
 from .citations.record import one_line
 from .identity import Shelf, lock_library, remember
 from .models import TITLE_LENGTH, Alias, Paper
@@ -114,14 +114,20 @@ def correct_paper(*, actor: Member, paper: Paper, to: Citation, fields: Collecti
     for name in fields:
         details.copy_detail(paper, to, name)
     paper.corrected = sorted({*paper.corrected, *fields})
+    # A link that was made from a wrong identifier is as wrong.
+    if "url" not in fields and any(
+        getattr(links.read(paper.url), name) not in {"", getattr(paper, name)}
+        for name in {"doi", "arxiv_id"} & set(fields)
+    ):
+        right = identifiers.first_in(paper.doi or f"arXiv:{paper.arxiv_id}")
+        paper.url, paper.pdf_url = right.url, right.pdf_url
     after = paper.as_citation()
     if before.title and not after.title:
         raise ValidationError({"title": _("A paper needs its title.")})
 
     twin = Shelf(actor.group, [after], ignoring=paper).find(after)
     if twin and not before.title:
-        details.merge(keep=twin, drop=paper)
-        return twin
+        return details.merge_twins(twin, paper)
     # An identifier that was wrong must stop leading here.
     wrong = before.identifiers.items() - after.identifiers.items()
     Alias.objects.filter(paper=paper, key__in=[f"{kind}:{value}" for kind, value in wrong]).delete()

@@ -61,5 +61,10 @@ def save_changed(paper: Paper) -> None:
     import_string(FOLLOW_CHANGE)(paper)
 
 
-def merge(*, keep: Paper, drop: Paper) -> None:
-    import_string(MERGE)(keep=keep, drop=drop)
+def merge_twins(older: Paper, newer: Paper) -> Paper:
+    """Join two rows that turned out to be one paper. A person's corrections survive."""
+    for name in set(newer.corrected) - set(older.corrected) - {"title"}:
+        copy_detail(older, newer.as_citation(), name)
+        older.corrected.append(name)
+    import_string(MERGE)(keep=older, drop=newer)
+    return older

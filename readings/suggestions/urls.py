@@ -1,4 +1,19 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from . import views
 
 app_name = "suggestions"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path(
+        "g/<slug:slug>/suggestions/",
+        include(
+            [
+                path("", views.index, name="index"),
+                path("import/", views.import_file, name="import"),
+                path("<id:pk>/vote/", views.vote, name="vote"),
+                path("<id:pk>/choose/<id:reading_pk>/", views.choose, name="choose"),
+                path("<id:pk>/remove/", views.remove, name="remove"),
+            ]
+        ),
+    )
+]

@@ -94,6 +94,11 @@ def read_field(value: str) -> Citation:
     return read(match[0]) if match else identifiers.first_in(value)
 
 
+def web_address(link: str) -> str:
+    """A link that a service gave, as it is, provided that it is one for a browser."""
+    return link if re.fullmatch(r"https?://\S+", link) else ""
+
+
 def _unwrapped(link: str) -> SplitResult:
     link = link.replace("&amp;", "&").replace("\\_", "_")
     if not re.match(r"[a-z][a-z+-]*:(?!\d)", link, re.IGNORECASE):

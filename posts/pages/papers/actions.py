@@ -1,0 +1,43 @@
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import authorise
+from readings.papers.identity import lock_library
+from readings.papers.models import Paper
+
+from .upkeep import fold
+
+
+def may_merge(member: Member, *papers: Paper) -> bool:
+    """Admins may; so may whoever leads a coming reading, or led one with any of the papers."""
+    if member.is_admin:
+        return True
+    ways = [
+        Q(meets_at__gte=timezone.now()),
+        Q(focus__paper__in=papers),
+        Q(claims__paper__in=papers),
+        Q(posts__paper__in=papers),
+    ]
+    return any(member.leads.filter(way).exists() for way in ways)
+
+
+@transaction.atomic
+def merge_papers(*, actor: Member, keep: Paper, drop: Paper) -> Paper:
+    authorise(actor, keep, drop)
+    if not may_merge(actor, keep, drop):
+        raise PermissionDenied(_("Only a leader or an admin can merge papers."))
+    if keep == drop:
+        raise ValidationError(_("Choose two different papers."))
+    lock_library(actor.group)
+    keep, drop = (get_object_or_404(Paper, pk=paper.pk) for paper in (keep, drop))
+    if keep.pdf and drop.pdf:
+        raise ValidationError(
+            _("Both have an uploaded PDF. Remove one under “Correct the details”, then merge.")
+        )
+    fold(keep=keep, drop=drop)
+    return keep

@@ -1,0 +1,11 @@
+from ..citations import Citation, identifiers, read_bibliography
+from .replies import fetch
+
+API = "https://aclanthology.org"
+
+
+def look_up(citation: Citation) -> Citation | None:
+    reply = fetch(f"{API}/{citation.acl_id}.bib")
+    entries = read_bibliography(reply.text) if reply else None
+    found = entries[0].citation if entries else None
+    return found and found.completed_by(identifiers.from_acl_id(citation.acl_id))

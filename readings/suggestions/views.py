@@ -1,0 +1,101 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from readinggroup.forms import refusals_as_messages, refusals_on
+from readinggroup.groups.access import member_page
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+from readinggroup.paging import page_of
+
+from ..actions import choose_paper
+from ..models import Reading, may_add_readings
+from . import actions
+from .forms import ImportForm, SuggestionForm
+from .models import Suggestion, SuggestionQuerySet
+
+SUGGESTIONS_A_PAGE = 25
+
+
+@member_page
+def index(request: HttpRequest, member: Member) -> HttpResponse:
+    form = SuggestionForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            suggestion = actions.suggest_paper(actor=member, **form.cleaned_data)
+            messages.success(request, _("“%s” is on the list, with your vote.") % suggestion.paper)
+            return redirect("suggestions:index", member.group.slug)
+    ranked = (
+        _suggestions(member)
+        .waiting()
+        .annotate(vote_count=Count("votes"))
+        .order_by("-vote_count", "-pk")
+        .prefetch_related("paper", "member")
+    )
+    page = page_of(request, ranked, SUGGESTIONS_A_PAGE)
+    context = {
+        "form": form,
+        "page": page,
+        "voted_for": set(member.votes.values_list("suggestion", flat=True)),
+        "date_to_fill": _date_to_fill(member),
+        "may_announce": may_add_readings(member),
+    }
+    return render(request, "suggestions/index.html", context)
+
+
+@member_page
+@require_POST
+def vote(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    suggestion = get_object_or_404(_suggestions(member), pk=pk)
+    is_for = request.POST.get("vote") == "yes"
+    actions.set_vote(actor=member, suggestion=suggestion, is_for=is_for)
+    if "HX-Request" not in request.headers:
+        return redirect(f"{reverse('suggestions:index', args=[member.group.slug])}#vote-{pk}")
+    context = {"suggestion": suggestion, "votes": suggestion.votes.count(), "is_for": is_for}
+    return render(request, "suggestions/vote.html", context)
+
+
+@member_page
+@require_POST
+def choose(request: HttpRequest, member: Member, pk: int, reading_pk: int) -> HttpResponse:
+    suggestion = get_object_or_404(_suggestions(member), pk=pk)
+    reading = get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=reading_pk)
+    with refusals_as_messages(request):
+        reading = choose_paper(actor=member, reading=reading, paper=suggestion.paper)
+        messages.success(request, _("“%s” is now the focus paper.") % suggestion.paper)
+        return redirect(reading)
+    return redirect("suggestions:index", member.group.slug)
+
+
+@member_page
+@require_POST
+def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    suggestion = get_object_or_404(_suggestions(member), pk=pk)
+    actions.remove_suggestion(actor=member, suggestion=suggestion)
+    messages.success(request, _("“%s” is off the list.") % suggestion.paper)
+    return redirect("suggestions:index", member.group.slug)
+
+
+@member_page
+def import_file(request: HttpRequest, member: Member) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    report = None
+    if form.is_valid():
+        with refusals_on(form):
+            report = actions.import_suggestions(actor=member, text=form.cleaned_data["file"])
+    return render(request, "suggestions/import.html", {"form": form, "report": report})
+
+
+def _suggestions(member: Member) -> SuggestionQuerySet:
+    return Suggestion.objects.visible_to(Viewer.of(member))
+
+
+def _date_to_fill(member: Member) -> Reading | None:
+    """The next date without a paper that the member leads, or for an admin, that anyone does."""
+    dates = Reading.objects.in_group(member.group).held().coming().without_subject()
+    dates = dates.filter(format=Reading.Format.PAPER)
+    return dates.filter(leader=member).first() or (dates.first() if member.is_admin else None)

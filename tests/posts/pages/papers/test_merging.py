@@ -1,0 +1,68 @@
+import pytest
+from django.urls import reverse
+
+from posts.pages.papers.actions import merge_papers
+from readings.papers.actions import add_paper
+from readings.suggestions.actions import suggest_paper
+from tests import cast
+
+
+@pytest.fixture
+def published(member):
+    return add_paper(actor=member, paper="Tidal flats in motion 10.5555/mud")
+
+
+@pytest.fixture
+def preprint(member):
+    return add_paper(actor=member, paper="Okafor et al. (2020). Mud moves. arXiv:2101.00001")
+
+
+def test_nothing_is_lost(published, preprint, reading, leader, member, peer, signed_in):
+    cast.make_claim(reading, member, published, "First remark.")
+    cast.make_claim(reading, member, preprint, "Second remark.")
+    cast.make_claim(reading, peer, preprint)
+    post = cast.make_post(peer, reading=reading, paper=preprint)
+    for person, paper in [(member, published), (member, preprint), (peer, preprint)]:
+        suggest_paper(actor=person, paper=paper)
+    both = cast.make_reading(reading.group, published, days=-9)
+    both.focus.create(paper=preprint)
+
+    client = signed_in(leader)
+    merge = f"{reverse('library:merge', args=['lab'])}?keep={published.pk}&drop={preprint.pk}"
+    assert "Mud moves" in client.get(merge).text
+    page = client.post(merge, {"keep": published.pk, "drop": preprint.pk}, follow=True)
+
+    paper = page.context["paper"]
+    assert (paper, paper.arxiv_id, paper.year) == (published, "2101.00001", 2020)
+    assert {claim.member: claim.text for claim in paper.claims.all()} == {
+        member: "First remark.\n\nSecond remark.",
+        peer: "",
+    }
+    assert paper.posts.get().version > post.version
+    assert (both.papers, paper.suggestion.votes.count()) == ([paper], 2)
+    assert "Mud moves" in page.text
+
+
+def test_old_names_and_links_lead_to_the_merged_paper(published, preprint, admin, signed_in):
+    old_page = preprint.get_absolute_url()
+    merge_papers(actor=admin, keep=published, drop=preprint)
+    for text in ["mud moves", "2101.00001"]:
+        assert add_paper(actor=admin, paper=text) == published
+    assert signed_in(admin).get(old_page).url == published.get_absolute_url()
+
+
+def test_a_member_may_not_merge(published, preprint, member, signed_in):
+    ids = {"keep": published.pk, "drop": preprint.pk}
+    assert signed_in(member).post(reverse("library:merge", args=["lab"]), ids).status_code == 403
+
+
+def test_another_groups_paper_cannot_be_merged_in(published, admin, outsider, signed_in):
+    ids = {"keep": published.pk, "drop": add_paper(actor=outsider, paper="Theirs").pk}
+    assert signed_in(admin).post(reverse("library:merge", args=["lab"]), ids).status_code == 404
+
+
+def test_the_other_version_can_be_searched_for(published, preprint, admin, reading, signed_in):
+    cast.make_claim(reading, admin, preprint)
+    query = {"keep": published.pk, "q": "okafor"}
+    reply = signed_in(admin).get(reverse("library:merge", args=["lab"]), query)
+    assert reply.context["others"] == [preprint]
