@@ -8,11 +8,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from posts.actions.checks import checked
+from posts.actions.saving import TEXT_FIELDS, follow_text, update
 from posts.models import Kind, Post
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
-from readinggroup.search import index
 from readings.models import Reading
 
 from . import mail
@@ -27,11 +28,7 @@ def reword_part(*, actor: Member, reading: Reading, key: str, text: str, seen: s
     """`seen` is the fingerprint of the part as it was shown for editing."""
     draft = _open(actor, reading)
     part = draft.part(key)
-    text = text.replace("\r\n", "\n").strip()
-    if len(text) > PART_LENGTH or "\0" in text:
-        raise ValidationError(
-            {"text": _("Keep this to %d characters of plain text.") % PART_LENGTH}
-        )
+    text = checked("text", text, PART_LENGTH).strip()
     if seen != fingerprint(part):
         raise ValidationError(
             _(
@@ -85,35 +82,17 @@ def publish_summary(
         if part.section == Section.OVERVIEW and not part.text:
             part.quotes = []  # It is counted for each viewer.
     render_quotes(quote for part in parts for quote in part.quotes)
-    words = Post()
-    words.set_text(opening.text)
-
+    opening.set_text(opening.text)
+    audiences = {Audience.of_writing(actor.group), reading.audience}
+    is_public = audiences == {Audience.PUBLIC} and not keep_to_group
     with transaction.atomic():
         _lock(reading)
-        post = Draft(reading, actor).post or Post(
-            group=actor.group,
-            reading=reading,
-            author=actor,
-            kind=Kind.SUMMARY,
-            audience=Audience.of_writing(actor.group),
-            published_at=timezone.now(),
-            version=0,
-        )
-        is_new = post.pk is None
-        post.text, post.html, post.renderer_version = words.text, words.html, words.renderer_version
-        post.version += 1
-        post.edited_at = None if is_new else timezone.now()
-        if keep_to_group or Audience.of_writing(actor.group) == Audience.GROUP:
-            post.audience = Audience.GROUP
-        post.save()
+        post = _save_post(actor, reading, opening, is_public=is_public)
         post.parts.all().delete()
         for position, part in enumerate(parts):
             part.published_in, part.position = post, position
         _create(parts)
         _touched(reading).filter(section=Section.OPENING, text=opening.text).delete()
-        index.put(post.search_document())
-        if is_new:
-            mail.tell_chat(post, reading)
     return post
 
 
@@ -136,6 +115,32 @@ def _open(actor: Member, reading: Reading) -> Draft:
 def _lock(reading: Reading) -> None:
     """One change to a reading's summary at a time, so a double click publishes once."""
     Reading.objects.select_for_update().only("pk").get(pk=reading.pk)
+
+
+def _save_post(actor: Member, reading: Reading, opening: Part, *, is_public: bool) -> Post:
+    """The post holds only the leader's own words. Its audience can narrow, but never widen."""
+    now = timezone.now()
+    post = Draft(reading, actor).post or Post(
+        group=actor.group,
+        reading=reading,
+        author=actor,
+        kind=Kind.SUMMARY,
+        audience=Audience.PUBLIC,
+    )
+    former_html = post.html
+    post.text, post.html = opening.text, opening.html
+    post.renderer_version = opening.renderer_version
+    if not is_public:
+        post.audience = Audience.GROUP
+    if post.pk:
+        post.edited_at = now
+        update(post, "audience", *TEXT_FIELDS)
+    else:
+        post.published_at = now
+        post.save()
+        mail.tell_chat(post, reading)
+    follow_text(post, former_html=former_html)
+    return post
 
 
 def _touched(reading: Reading) -> QuerySet[Part]:

@@ -34,6 +34,7 @@ class SummaryOut(Schema):
     remarks: list[SaidOut]
     questions: list[SaidOut]
     no_write_up: list[str]
+    same_paper_offers: list[tuple[str, str]]
 
 
 class PublishedOut(Schema):
@@ -66,6 +67,7 @@ def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
         ],
         remarks=[_said(part) for part in kept if part.section == Section.REMARK],
         questions=[_said(part) for part in kept if part.section == Section.QUESTION],
+        same_paper_offers=[(str(one), str(other)) for one, other in draft.week.near_matches],
         no_write_up=[member.name for member in dict.fromkeys(c.member for c in draft.week.awaited)],
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from django.urls import reverse
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from posts.models import Post
+from readinggroup import markup
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group
 from readings.papers.models import Paper
@@ -19,6 +20,8 @@ from readings.papers.models import Paper
 from .models import Part, Quote, Section
 
 _MARKDOWN_SIGN = re.compile(r"([\\`*_\[\]])")
+# The leader's page shows the same few hundred short quotes after every click.
+_render = lru_cache(maxsize=1000)(markup.render)
 
 
 class Document:
@@ -150,7 +153,7 @@ def render_quotes(quotes: Iterable[Quote]) -> None:
     """Fresh quotes have no HTML yet, since the API and most actions need none."""
     for quote in quotes:
         if not quote.html:
-            quote.set_text(quote.text)
+            quote.html, quote.renderer_version = _render(quote.text), markup.RENDERER_VERSION
 
 
 def _one_each(quotes: list[Quote]) -> list[Quote]:

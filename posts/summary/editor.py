@@ -26,7 +26,7 @@ class Row:
 def context(draft: Draft) -> dict[str, object]:
     parts = [part for part in draft.parts if part.section != Section.AWAITED]
     awaited = [part for part in draft.parts if part.section == Section.AWAITED]
-    is_public = Audience.of_writing(draft.viewer.group) == Audience.PUBLIC
+    is_public = Audience.of_writing(draft.viewer.group) == draft.reading.audience == Audience.PUBLIC
     return {
         "draft": draft,
         "reading": draft.reading,
@@ -35,6 +35,7 @@ def context(draft: Draft) -> dict[str, object]:
             for section, run in groupby(parts, key=lambda part: part.section)
         ],
         "awaited": [draft.document.part_html(part) for part in awaited],
+        "matches": draft.week.near_matches,
         "silent": draft.week.silent,
         "can_be_public": is_public and (not draft.post or draft.post.audience == Audience.PUBLIC),
     }

@@ -10,6 +10,7 @@ from posts.progress.standing import Standing, standings
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import Viewer
 from readings.models import Claim, Reading
+from readings.papers.matching import near_pairs
 from readings.papers.models import Paper
 
 from .drafting import commentaries, gists, remarks, sentences
@@ -59,6 +60,11 @@ class Week:
             if claim.paper not in self.focus_papers:
                 readers.setdefault(claim.paper, []).append(claim.member)
         return {paper: list(dict.fromkeys(members)) for paper, members in readers.items()}
+
+    @property
+    def near_matches(self) -> list[tuple[Paper, Paper]]:
+        """Titles that may be one paper, with the more fully cited of each pair first."""
+        return near_pairs(sorted(self.readers, key=lambda paper: -len(paper.byline)))
 
     @cached_property
     def awaited(self) -> list[Claim]:

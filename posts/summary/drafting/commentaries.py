@@ -93,7 +93,8 @@ class _Reader:
         if not block.is_item and (self.was_item or not block.sentences[-1].endswith("?")):
             self.introduction = ""
         self.was_item = block.is_item
-        previous, opened_on_focus = None, False
+        previous = self.found[-1] if self.found and not block.is_item else None
+        opened_on_focus = False
         for index, text in enumerate(block.sentences):
             sentence = Sentence(self.commentary.id, text, len(self.found))
             sentence.is_on_focus, sentence.introduction = self.is_on_focus, self.introduction

@@ -5,7 +5,7 @@ import re
 
 def _any(alternatives: str) -> re.Pattern[str]:
     """Whole words in lower-case text. White space in the pattern is layout; `_` is a space."""
-    return re.compile(rf"\b(?:{''.join(alternatives.split()).replace('_', ' ')})\b")
+    return re.compile(rf"\b(?=\w)(?:{''.join(alternatives.split()).replace('_', ' ')})\b")
 
 
 _COMMON = """a about all also an and any are as at be been both but by can could did do does each
@@ -100,7 +100,7 @@ WONDERS = _any(
 LEANS_BACK = re.compile(
     r"(?:this|that|these|those|such)\b(?! (?:\w+ )?(?:paper|article|study|work|week))"
     r"|(?:the|a) (?:first|second|third|former|latter|other|last)\b|(?:for )?\(?\d\)"
-    r"|(?:\w+,? ){1,2}(?:however|also|then|further)\b"
+    r"|(?:\w+,? ){1,3}(?:however|also|then|further)\b"
     r"|(?:however|but|so|thus|therefore|hence|also|furthermore|moreover|further|instead|then|both"
     r"|another|otherwise|or|and|here|yet|still|for example|for instance|in other words"
     r"|although they|(?:to \w+|based on|on the basis of|because of) (?:this|these))\b"

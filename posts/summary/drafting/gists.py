@@ -20,6 +20,10 @@ def gist(write_ups: Sequence[Prose]) -> list[Sentence]:
     ranked = sorted(scores, key=lambda sentence: -scores[sentence])
     factual = [each for each in ranked if not _is_opinion(each)]
     chosen.add_first(factual)
+    # Every reader begins by saying what the paper is about, and once is enough.
+    openings = {each for prose in others for each in _on_related_paper(prose)[:1]}
+    echoes = {each for each in openings if each.has(cues.DESCRIBES)}
+    factual.sort(key=lambda each: each in echoes)
     chosen.add_first(each for each in factual if each.has(cues.FINDS))
     for prose in others:
         if not prose.is_english:
@@ -27,7 +31,8 @@ def gist(write_ups: Sequence[Prose]) -> list[Sentence]:
         elif not chosen.quotes(prose.commentary.id):
             chosen.add_first(each for each in factual if each.post_id == prose.commentary.id)
     for sentence in factual:
-        chosen.add(sentence)
+        if sentence not in echoes:
+            chosen.add(sentence)
     if not chosen.sentences:
         chosen.add_first(ranked)
     return chosen.in_reading_order()

@@ -192,6 +192,8 @@ def _is_end(text: str, stop: re.Match[str]) -> bool:
     before = text[max(0, stop.start() - 12) : stop.start() + 1]
     after = text[stop.end() : stop.end() + 12]
     mark = stop[0].rstrip()
+    if re.match(r"\(?[2-9]\)", after):  # The middle of a list run into the sentence.
+        return False
     if mark == "." and _NEVER_LAST.search(before):
         return False
     if mark == "." and _SELDOM_LAST.search(before):

@@ -105,7 +105,7 @@ def test_an_overlong_wording_is_refused_and_shown_again(signed_in, reading, lead
     client, path = signed_in(leader), url("reword", reading, "opening")
     text = "x" * (actions.PART_LENGTH + 1)
     page = client.post(path, {"text": text, "seen": client.get(path).context["seen"]}).text
-    assert "Keep this to 20000 characters" in page
+    assert "the limit is 20,000" in page
     assert text in page
 
 

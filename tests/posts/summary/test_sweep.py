@@ -10,7 +10,7 @@ from tests import cast
 
 
 @pytest.fixture
-def sweep(deliver):
+def sweep(db, deliver):
     def run():
         draft_due()
         draft_due()
