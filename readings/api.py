@@ -1,3 +1,172 @@
-from ninja import Router
+from datetime import date, datetime, time
+from typing import Annotated, Any, cast
 
-router = Router()
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from ninja import Field, Router, Schema
+from pydantic import BeforeValidator
+
+from readinggroup.accounts.models import User
+from readinggroup.addresses import absolute
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+
+from . import actions, dates
+from .actions.details import MOST_FOCUS_PAPERS
+from .calendar.actions import calendar_url
+from .models import Reading
+from .papers.api import PaperIn, as_citation
+
+router = Router(tags=["Readings"])
+
+
+def _day_or_moment(text: object) -> date | datetime:
+    if not isinstance(text, str):
+        raise ValueError("Give a time as ISO 8601 text, such as 2027-01-14T16:00.")
+    is_day = len(text) <= len("2027-01-14")
+    return date.fromisoformat(text) if is_day else datetime.fromisoformat(text)
+
+
+Time = Annotated[datetime | date, BeforeValidator(_day_or_moment)]
+Papers = Annotated[list[PaperIn], Field(max_length=MOST_FOCUS_PAPERS)]
+
+
+class ReadingFields(Schema):
+    leader: str | None = Field(None, description="A member's address, or null for no leader.")
+    note: str | None = None
+    place: str | None = None
+    title: str | None = Field(None, description="For a meeting with no paper, or with several.")
+    claims_due: Time | None = None
+    commentary_due: Time | None = None
+    reflection_due: Time | None = None
+
+
+class NewReading(ReadingFields):
+    papers: Papers
+    meets_at: Time
+
+
+class ReadingChange(ReadingFields):
+    papers: Papers | None = None
+    meets_at: Time | None = None
+    cancelled: bool | None = None
+
+
+class PaperOut(Schema):
+    id: int
+    title: str
+
+
+class ReadingOut(Schema):
+    id: int
+    url: str
+    status: str
+    papers: list[PaperOut]
+    meets_at: datetime
+    claims_due: datetime = Field(validation_alias="claim_due")
+    commentary_due: datetime
+    reflection_due: datetime
+
+    @staticmethod
+    def resolve_url(reading: Reading) -> str:
+        return absolute(reading.get_absolute_url())
+
+
+class NewClaim(Schema):
+    paper: PaperIn
+    remark: str | None = None
+
+
+class ClaimOut(Schema):
+    id: int
+    paper: PaperOut
+
+
+class Me(Schema):
+    name: str
+    email: str
+    calendar_url: str
+
+
+@router.post("groups/{slug:slug}/readings", response=ReadingOut)
+def announce_reading(request: HttpRequest, slug: str, body: NewReading) -> Reading:
+    """Announce a reading. The caller leads it, unless an admin names another leader."""
+    member = Viewer.find(_caller(request), slug=slug).require_member()
+    details = _details(member, body, usual_hour=member.group.hour)
+    if body.leader is None and not member.is_admin:
+        details.update({"leader": member, "needs_leader": True})
+    return actions.announce_reading(actor=member, **details)
+
+
+@router.patch("readings/{int:reading_id}", response=ReadingOut)
+def change_reading(request: HttpRequest, reading_id: int, body: ReadingChange) -> Reading:
+    """For its leader and admins. Deadlines that are not given move with the meeting."""
+    member, reading = _find(request, reading_id)
+    hour = timezone.localtime(reading.meets_at, member.group.zone).time()
+    details = _details(member, body, usual_hour=hour)
+    return actions.change_reading(
+        actor=member, reading=reading, cancelled=body.cancelled, **details
+    )
+
+
+@router.post("readings/{int:reading_id}/claims", response=ClaimOut)
+def claim_paper(request: HttpRequest, reading_id: int, body: NewClaim) -> Any:
+    """Say which related paper the caller will read. Saying it twice makes one claim."""
+    member, reading = _find(request, reading_id)
+    paper = as_citation(body.paper)
+    return actions.claim_paper(actor=member, reading=reading, paper=paper, remark=body.remark or "")
+
+
+@router.get("me", response=Me, tags=["Account"])
+def me(request: HttpRequest) -> dict[str, str]:
+    user = _caller(request)
+    return {"name": user.name, "email": user.email, "calendar_url": calendar_url(user)}
+
+
+def _caller(request: HttpRequest) -> User:
+    return cast(User, request.auth)  # type: ignore[attr-defined]
+
+
+def _find(request: HttpRequest, reading_id: int) -> tuple[Member, Reading]:
+    viewer = Viewer.find(_caller(request), readings=reading_id)
+    reading = get_object_or_404(Reading.objects.visible_to(viewer), pk=reading_id)
+    return viewer.require_member(), reading
+
+
+def _details(member: Member, body: NewReading | ReadingChange, usual_hour: time) -> actions.Details:
+    details = body.model_dump(include={"note", "place", "title"}, exclude_none=True)
+    if "note" in body.model_fields_set:
+        details["note"] = body.note or ""
+    if body.papers is not None:
+        details["papers"] = [as_citation(paper) for paper in body.papers]
+    if "leader" in body.model_fields_set:
+        details["leader"] = _leader(member, body.leader) if body.leader else None
+        # A leader who steps down leaves an open date; only an admin does without one.
+        details["needs_leader"] = not member.is_admin
+    for field, when, hour in [
+        ("meets_at", body.meets_at, usual_hour),
+        ("claim_due", body.claims_due, dates.END_OF_DAY),
+        ("commentary_due", body.commentary_due, dates.END_OF_DAY),
+        ("reflection_due", body.reflection_due, dates.END_OF_DAY),
+    ]:
+        if when:
+            moment = when if isinstance(when, datetime) else datetime.combine(when, hour)
+            details[field] = moment.replace(tzinfo=moment.tzinfo or member.group.zone)
+    return cast(actions.Details, details)
+
+
+def _leader(member: Member, address: str) -> Member:
+    address = address.strip().lower()
+    if address == member.email:
+        return member
+    # Refused before the search, which would tell a member whose addresses are on the roster.
+    if not member.is_admin:
+        raise PermissionDenied(_("Only an admin can make someone else the leader."))
+    if address.isprintable() and (
+        leader := member.group.members.current().filter(email=address).first()
+    ):
+        return leader
+    raise ValidationError({"leader": _("The leader must be a member: nobody has that address.")})

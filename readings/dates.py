@@ -28,10 +28,15 @@ def today(group: Group) -> date:
     return timezone.localdate(timezone=group.zone)
 
 
-def check_year(when: date, field: str) -> None:
+def start_of_today(group: Group) -> datetime:
+    return at(today(group), time.min, group.zone)
+
+
+def check_year(when: date, field: str | None = None) -> None:
     if not FIRST_YEAR <= when.year <= LAST_YEAR:
         message = _("Check the year: it must be from %(first)d to %(last)d.")
-        raise ValidationError({field: message % {"first": FIRST_YEAR, "last": LAST_YEAR}})
+        message %= {"first": FIRST_YEAR, "last": LAST_YEAR}
+        raise ValidationError({field: message} if field else message)
 
 
 def usual_day(group: Group, after: datetime) -> date:

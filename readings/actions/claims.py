@@ -8,9 +8,9 @@ from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Mode
 from readinggroup.groups.viewer import authorise
 from readings.models import Claim, Reading
-from readings.papers.models import Paper
+from readings.papers.actions import add_paper
 
-from .details import PaperSource, paper_from, rendered
+from .details import PaperSource, rendered
 
 REMARK_LENGTH = 2000
 MOST_CLAIMS = 20
@@ -18,7 +18,7 @@ MOST_CLAIMS = 20
 
 def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: str = "") -> Claim:
     """Claiming the same paper again adds nothing, but for a new remark."""
-    authorise(actor, reading, paper if isinstance(paper, Paper) else None)
+    authorise(actor, reading)
     if reading.is_cancelled:
         raise ValidationError(_("This meeting is cancelled, so it takes no claims."))
     if reading.claim_mode == Mode.OFF:
@@ -26,7 +26,7 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
     said = rendered(remark, "remark", REMARK_LENGTH)
     with transaction.atomic():
         claims = Claim.objects.filter(group=actor.group, reading=reading, member=actor)
-        related = paper_from(actor, paper)
+        related = add_paper(actor=actor, paper=paper)
         if claims.exclude(paper=related).count() >= MOST_CLAIMS:
             message = _("You can claim up to %(most)d papers for a reading. Withdraw one first.")
             raise ValidationError({"paper": message % {"most": MOST_CLAIMS}})
@@ -43,12 +43,11 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
 def change_claim(
     *, actor: Member, claim: Claim, paper: PaperSource | None = None, remark: str
 ) -> Claim:
-    authorise(actor, claim, paper if isinstance(paper, Paper) else None)
-    if claim.member_id != actor.pk:
-        raise PermissionDenied(_("Only the member who made a claim can change it."))
+    authorise(actor, claim)
+    require_claimant(actor, claim)
     said = rendered(remark, "remark", REMARK_LENGTH)
     with transaction.atomic():
-        related = paper_from(actor, paper) if paper else claim.paper
+        related = add_paper(actor=actor, paper=paper) if paper else claim.paper
         own = claim.reading.claims.filter(member=actor)
         own.filter(paper=related).exclude(pk=claim.pk).delete()
         own.filter(pk=claim.pk).update(paper=related, **said)
@@ -61,6 +60,11 @@ def withdraw_claim(*, actor: Member, claim: Claim) -> None:
     if claim.member_id != actor.pk and not actor.is_admin:
         raise PermissionDenied(_("Only the member who made a claim, or an admin, can withdraw it."))
     claim.delete()
+
+
+def require_claimant(actor: Member, claim: Claim) -> None:
+    if claim.member_id != actor.pk:
+        raise PermissionDenied(_("Only the member who made a claim can change it."))
 
 
 def _audience(reading: Reading) -> Audience:

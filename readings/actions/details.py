@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
-from readinggroup.groups.models import Group, Member, Step
+from readinggroup.groups.models import Group, Member, Mode, Step
 from readings import dates
 from readings.models import Reading
 from readings.papers.actions import add_paper
@@ -109,6 +109,8 @@ def check_details(details: Details) -> None:
 
 def fill_in(reading: Reading, details: Details) -> None:
     """Set the reading's own fields. Deadlines that are not given follow the meeting."""
+    if details.get("format", reading.format) != reading.format and not details.get("papers"):
+        _drop_paper_steps(reading, details["format"])
     if "meets_at" in details:
         _move(reading, details["meets_at"].astimezone(UTC))
     for field, value in details.items():
@@ -125,6 +127,12 @@ def fill_in(reading: Reading, details: Details) -> None:
     for step in Step:
         if f"{step}_due" in details and not dates.fits(step, reading.due(step), reading.meets_at):
             raise ValidationError({f"{step}_due": _misplaced(step)})
+
+
+def _drop_paper_steps(reading: Reading, new_format: str) -> None:
+    """With nothing to read for a lecture or a talk, there is nothing to write before it."""
+    if new_format != Reading.Format.PAPER and not (reading.pk and reading.papers):
+        reading.claim_mode = reading.commentary_mode = Mode.OFF
 
 
 def _move(reading: Reading, meets_at: datetime) -> None:
@@ -145,5 +153,8 @@ def _misplaced(step: Step) -> str:
     }[step]
 
 
-def paper_from(actor: Member, source: PaperSource) -> Paper:
-    return source if isinstance(source, Paper) else add_paper(actor=actor, paper=source)
+def focus_papers(actor: Member, sources: Sequence[PaperSource]) -> list[Paper]:
+    try:
+        return [add_paper(actor=actor, paper=source) for source in sources]
+    except ValidationError as refusal:
+        raise ValidationError({"papers": refusal.messages}) from None

@@ -14,7 +14,6 @@ from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
 from readings.models import Reading, may_add_readings
 from readings.notices.actions import tell_of_changes
-from readings.papers.models import Paper
 
 from .details import (
     NOTE_LENGTH,
@@ -22,7 +21,7 @@ from .details import (
     PaperSource,
     check_details,
     fill_in,
-    paper_from,
+    focus_papers,
     rendered,
     usual_reading,
 )
@@ -35,15 +34,17 @@ def announce_reading(
     *, actor: Member, reading: Reading | None = None, **details: Unpack[Details]
 ) -> Reading:
     """Announce a new reading, or the planned one given. A past one is only recorded."""
-    return _save(actor, reading, details, Status.ANNOUNCED)
+    return _save(actor, reading, details, announce=True)
 
 
 def plan_reading(*, actor: Member, **details: Unpack[Details]) -> Reading:
     return _save(actor, None, details)
 
 
-def change_reading(*, actor: Member, reading: Reading, **details: Unpack[Details]) -> Reading:
-    return _save(actor, reading, details)
+def change_reading(
+    *, actor: Member, reading: Reading, cancelled: bool | None = None, **details: Unpack[Details]
+) -> Reading:
+    return _save(actor, reading, details, cancelled=cancelled)
 
 
 def choose_paper(*, actor: Member, reading: Reading, paper: PaperSource) -> Reading:
@@ -55,13 +56,12 @@ def choose_paper(*, actor: Member, reading: Reading, paper: PaperSource) -> Read
 
 
 def cancel_reading(*, actor: Member, reading: Reading, reason: str = "") -> Reading:
-    return _save(actor, reading, {"cancel_reason": reason}, Status.CANCELLED)
+    return _save(actor, reading, {"cancel_reason": reason}, cancelled=True)
 
 
 def restore_reading(*, actor: Member, reading: Reading) -> Reading:
     """Undo a cancellation."""
-    status = Status.ANNOUNCED if reading.announced_at else Status.PLANNED
-    return _save(actor, reading, {"cancel_reason": ""}, status, restoring=True)
+    return _save(actor, reading, {}, cancelled=False)
 
 
 def take_reading(*, actor: Member, reading: Reading) -> Reading:
@@ -118,13 +118,12 @@ def _save(
     actor: Member,
     reading: Reading | None,
     details: Details,
-    status: Status | None = None,
     *,
-    restoring: bool = False,
+    announce: bool = False,
+    cancelled: bool | None = None,
 ) -> Reading:
     sources = details.get("papers")
-    known_papers = [source for source in sources or [] if isinstance(source, Paper)]
-    authorise(actor, reading, details.get("leader"), *known_papers)
+    authorise(actor, reading, details.get("leader"))
     check_details(details)
     note = rendered(details["note"], "note", NOTE_LENGTH) if "note" in details else {}
 
@@ -136,14 +135,10 @@ def _save(
         fill_in(reading, details)
         for field, value in note.items():
             setattr(reading, field, value)
-        papers = None if sources is None else [paper_from(actor, source) for source in sources]
-        if status == Status.ANNOUNCED and before.is_cancelled and not restoring:
-            raise ValidationError(_("This meeting is cancelled. Put it back on first."))
-        reading.status = status or before.status
-        if reading.is_announced and not reading.announced_at:
-            reading.announced_at, reading.announcement_owed = timezone.now(), True
+        papers = None if sources is None else focus_papers(actor, sources)
+        _set_status(reading, announce=announce, cancelled=cancelled)
         store(reading, before, papers)
-        if reading.is_announced and (sources is not None or "title" in details or status):
+        if announce or (reading.is_announced and {"papers", "title", "speaker"} & set(details)):
             _require_subject(reading)
         tell_of_changes(
             actor, reading, before, new_paper=not papers_before.issuperset(papers or [])
@@ -178,6 +173,19 @@ def _require_say(actor: Member, reading: Reading, details: Details) -> None:
         require_runner(actor, reading)
     if not actor.is_admin and details.get("leader") not in (actor, None):
         raise PermissionDenied(_("Only an admin can make someone else the leader."))
+
+
+def _set_status(reading: Reading, *, announce: bool, cancelled: bool | None) -> None:
+    if cancelled:
+        reading.status = Status.CANCELLED
+    elif cancelled is False and reading.is_cancelled:
+        reading.status = Status.ANNOUNCED if reading.announced_at else Status.PLANNED
+        reading.cancel_reason = ""
+    elif announce and reading.is_cancelled:
+        raise ValidationError(_("This meeting is cancelled. Put it back on first."))
+    elif announce and reading.is_planned:
+        reading.status = Status.ANNOUNCED
+        reading.announced_at, reading.announcement_owed = timezone.now(), True
 
 
 def _require_subject(reading: Reading) -> None:

@@ -95,6 +95,7 @@ class Migration(migrations.Migration):
                         ],
                         default="paper",
                         max_length=7,
+                        verbose_name="kind of meeting",
                     ),
                 ),
                 ("title", models.CharField(blank=True, max_length=300, verbose_name="title")),
@@ -108,7 +109,7 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, max_length=5000, verbose_name="about the speaker"),
                 ),
                 ("needs_leader", models.BooleanField(default=True)),
-                ("meets_at", models.DateTimeField(db_index=True, verbose_name="meeting")),
+                ("meets_at", models.DateTimeField(db_index=True, verbose_name="date and time")),
                 ("place", models.CharField(blank=True, max_length=200, verbose_name="place")),
                 (
                     "call_url",

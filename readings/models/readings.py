@@ -81,7 +81,9 @@ class Reading(Content, Steps):
         TALK = "talk", _("Guest talk")
 
     status = models.CharField(max_length=9, choices=Status, default=Status.PLANNED)
-    format = models.CharField(max_length=7, choices=Format, default=Format.PAPER)
+    format = models.CharField(
+        _("kind of meeting"), max_length=7, choices=Format, default=Format.PAPER
+    )
     title = models.CharField(_("title"), max_length=300, blank=True)
     speaker = models.CharField(_("speaker"), max_length=NAME_LENGTH, blank=True)
     abstract = models.TextField(_("abstract"), max_length=10_000, blank=True)
@@ -90,7 +92,7 @@ class Reading(Content, Steps):
     leader = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="leads")
     needs_leader = models.BooleanField(default=True)
 
-    meets_at = models.DateTimeField(_("meeting"), db_index=True)
+    meets_at = models.DateTimeField(_("date and time"), db_index=True)
     place = models.CharField(_("place"), max_length=PLACE_LENGTH, blank=True)
     call_url = models.URLField(_("video-call link"), max_length=URL_LENGTH, blank=True)
     claim_due = models.DateTimeField(_("claims due"), db_index=True)

@@ -30,7 +30,7 @@ def tell_of_changes(
     elif reading.is_announced and _time_and_place(reading) != _time_and_place(before):
         _tell_group(reading, mails.change, chats.change)
     elif before.pk and (reading.leader_id, reading.day) != (before.leader_id, before.day):
-        tell_leader(actor, reading)
+        _tell_leader(actor, reading)
 
 
 def send_announcement(reading: Reading) -> None:
@@ -43,7 +43,7 @@ def send_announcement(reading: Reading) -> None:
     reading.save(update_fields=["announcement_owed", "announced_at"])
 
 
-def tell_leader(
+def _tell_leader(
     actor: Member, reading: Reading, composer: Callable[..., Mail | None] = mails.leading
 ) -> None:
     """Tell the leader of something that another did to their date."""
@@ -64,7 +64,7 @@ def _tell_of_cancellation(actor: Member, reading: Reading) -> None:
     if reading.announced_at or reading.notices or is_soon:
         _tell_group(reading, mails.cancellation, chats.cancellation)
     else:
-        tell_leader(actor, reading, mails.cancellation)
+        _tell_leader(actor, reading, mails.cancellation)
 
 
 def _tell_group(

@@ -1,0 +1,139 @@
+from collections.abc import Sequence
+from typing import Any, cast
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from readinggroup.groups.models import Member, Step
+from readings.actions.details import NOTE_LENGTH, Details
+from readings.models import Reading
+from readings.papers.forms import PaperField
+from readings.papers.models import Paper
+
+from .fields import GroupTimeField, zone_hint
+
+OPEN, NOT_NEEDED = "open", "none"
+SUBJECT_FIELDS = ["format", "title", "speaker", "abstract", "bio"]
+STEP_FIELDS = [f"{step}_{part}" for step in Step for part in ("mode", "due")]
+PLAIN_FIELDS = ["meets_at", "place", "call_url", *SUBJECT_FIELDS, *STEP_FIELDS]
+# These cannot be emptied: left blank, they stay as they were.
+KEPT_IF_BLANK = {"format", *STEP_FIELDS}
+
+
+class ReadingForm(forms.Form):
+    """Only the fields that were touched are saved.
+
+    So deadlines left alone follow the meeting, and an old tab undoes nobody's changes.
+    """
+
+    kept = forms.TypedMultipleChoiceField(
+        label=_("Focus paper"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    papers = PaperField(label=_("Focus paper"), required=False, many=True, takes_pdf=True)
+    leader = forms.ChoiceField(label=_("Leader"), required=False, show_hidden_initial=True)
+    note = forms.CharField(
+        label=_("A note, if you like"),
+        max_length=NOTE_LENGTH,
+        required=False,
+        show_hidden_initial=True,
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+    )
+    # Lets a second click on the button find the reading that the first one made.
+    uid = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+    def __init__(
+        self, *args: Any, member: Member, reading: Reading, offered: Sequence[Paper] = ()
+    ) -> None:
+        super().__init__(*args, initial=forms.model_to_dict(reading, [*PLAIN_FIELDS, "uid"]))
+        self.member, self.reading = member, reading
+        self.current_papers = reading.papers if reading.pk else []
+        self.initial["note"] = reading.text
+        self._add_plain_fields()
+        self._offer_papers([*self.current_papers, *offered])
+        self._offer_leaders()
+        if reading.audience == "public":
+            self.fields["note"].help_text = gettext("It is on the public schedule too.")
+
+    def _add_plain_fields(self) -> None:
+        zone = self.reading.group.zone
+        has_steps = self.reading.steps or self.reading.group.steps
+        for name in PLAIN_FIELDS:
+            if has_steps or name not in STEP_FIELDS:
+                self.fields[name] = field = _form_field(name)
+                field.required, field.show_hidden_initial = name == "meets_at", True
+                if isinstance(field, GroupTimeField):
+                    field.zone = zone
+        self.fields["meets_at"].help_text = zone_hint(zone)
+
+    def _offer_papers(self, papers: list[Paper]) -> None:
+        self.offered = {paper.pk: paper for paper in papers}
+        if not papers:
+            del self.fields["kept"]
+            return
+        self._set_choices("kept", [(pk, str(paper)) for pk, paper in self.offered.items()])
+        self.initial["kept"] = list(self.offered)
+        self.fields["papers"].label = gettext("Add a paper")
+
+    def _offer_leaders(self) -> None:
+        if not self.member.is_admin:
+            del self.fields["leader"]
+            return
+        leader = self.reading.leader if self.reading.pk else self.member
+        members = [*self.member.group.members.current().order_by("name"), *filter(None, [leader])]
+        self.leaders = {str(member.pk): member for member in members}
+        nobody = [(OPEN, gettext("Not chosen yet")), (NOT_NEEDED, gettext("No leader needed"))]
+        self._set_choices("leader", [*nobody, *((pk, m.name) for pk, m in self.leaders.items())])
+        no_leader = OPEN if self.reading.needs_leader else NOT_NEEDED
+        self.initial["leader"] = str(leader.pk) if leader else no_leader
+
+    def _set_choices(self, name: str, choices: list[tuple[Any, str]]) -> None:
+        cast(forms.ChoiceField, self.fields[name]).choices = choices
+
+    @property
+    def step_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        steps = [step for step in Step if f"{step}_mode" in self.fields]
+        return [(self[f"{step}_mode"], self[f"{step}_due"]) for step in steps]
+
+    @property
+    def shows_steps(self) -> bool:
+        return any(name in self.errors for name in STEP_FIELDS)
+
+    @property
+    def shows_subject(self) -> bool:
+        return any(self[name].value() for name in SUBJECT_FIELDS if name != "format")
+
+    def details(self) -> Details:
+        typed = self.cleaned_data
+        details = {
+            name: typed[name]
+            for name in self.changed_data
+            if name in (*PLAIN_FIELDS, "note") and (typed[name] or name not in KEPT_IF_BLANK)
+        }
+        papers = [*(self.offered[pk] for pk in typed.get("kept", [])), *(typed["papers"] or [])]
+        if papers != self.current_papers:
+            details["papers"] = papers
+        if not self.reading.pk:
+            details["meets_at"] = typed["meets_at"]
+            details |= {"uid": typed["uid"]} if typed["uid"] else {}
+        if "leader" in self.changed_data and typed["leader"]:
+            details["leader"] = self.leaders.get(typed["leader"])
+            details["needs_leader"] = typed["leader"] != NOT_NEEDED
+        elif not self.reading.is_run_by(self.member):
+            details["leader"] = self.member
+        return cast(Details, details)
+
+
+def _form_field(name: str) -> forms.Field:
+    options: dict[str, Any] = {}
+    if name == "meets_at" or name.endswith("_due"):
+        options["form_class"] = GroupTimeField
+    elif name == "call_url":
+        options["assume_scheme"] = "https"
+    elif name in ("abstract", "bio"):
+        options["widget"] = forms.Textarea({"rows": 4, "dir": "auto"})
+    return cast(forms.Field, Reading._meta.get_field(name).formfield(**options))  # type: ignore[union-attr]
+
+
+class CancelForm(forms.Form):
+    cancel_reason = forms.CharField(label=_("Reason, if you like"), max_length=200, required=False)

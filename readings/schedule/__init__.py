@@ -1,0 +1,1 @@
+"""The term as a whole: its dates, its syllabus, and who leads when."""

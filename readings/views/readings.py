@@ -1,0 +1,136 @@
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from readinggroup.forms import refusals_as_messages, refusals_on
+from readinggroup.groups.access import admin_page, member_page
+from readinggroup.groups.models import Member
+from readinggroup.times import day, moment
+from readings import actions
+from readings.actions.readings import require_runner
+from readings.forms.readings import CancelForm, ReadingForm
+from readings.models import Reading, may_add_readings
+
+from .finding import find_own_reading, find_reading, papers_named
+
+
+@member_page
+def announce(request: HttpRequest, member: Member) -> HttpResponse:
+    wants_new = request.method == "POST" or "new" in request.GET
+    if not wants_new and (planned := actions.next_to_announce(member)):
+        return redirect(
+            reverse("readings:edit", args=[member.group.slug, planned.pk], query=request.GET)
+        )
+    if not may_add_readings(member):
+        raise PermissionDenied(_("In this group, only admins add readings."))
+    return _reading_form(request, member, actions.usual_reading(member.group))
+
+
+@member_page
+def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_reading(member, pk)
+    if not reading.may_be_taken_by(member):
+        require_runner(member, reading)
+    return _reading_form(request, member, reading)
+
+
+def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> HttpResponse:
+    form = ReadingForm(
+        request.POST or None,
+        request.FILES or None,
+        member=member,
+        reading=reading,
+        offered=papers_named(member, request.GET.get("paper", "")),
+    )
+    if form.is_valid():
+        with refusals_on(form):
+            existing, details = reading if reading.pk else None, form.details()
+            if "announce" in request.POST:
+                saved = actions.announce_reading(actor=member, reading=existing, **details)
+            elif existing:
+                saved = actions.change_reading(actor=member, reading=existing, **details)
+            else:
+                saved = actions.plan_reading(actor=member, **details)
+            messages.success(request, _outcome(reading, saved))
+            return redirect(saved)
+    return render(request, "readings/reading_form.html", {"form": form, "reading": reading})
+
+
+def _outcome(before: Reading, saved: Reading) -> str:
+    """What has become of the reading, and who has been told."""
+    saved.refresh_from_db(fields=["announce_at"])
+    if saved.announce_at:
+        return _("Saved. It will announce itself on %(when)s.") % {
+            "when": moment(saved.announce_at)
+        }
+    if saved.is_planned:
+        return _("Saved as planned. It has not been announced.")
+    if saved.is_announced and not saved.is_coming:
+        return _("Recorded. As the date is past, nobody was mailed.")
+    if saved.is_announced and saved.announcement_owed:
+        return _("Saved. The announcement will be mailed once the paper’s title is known.")
+    if saved.notices == before.notices:
+        return _("Saved.")
+    if not settings.MAIL_IS_SET_UP:
+        return _("Saved, but no mail was sent: this site has no mail server yet.")
+    if saved.is_announced and not before.announced_at:
+        return _("Announced. The mail is on its way.")
+    return _("Saved. A mail is on its way to the group.")
+
+
+@member_page
+def cancel(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_own_reading(member, pk)
+    form = CancelForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_on(form):
+            reason = form.cleaned_data["cancel_reason"]
+            saved = actions.cancel_reading(actor=member, reading=reading, reason=reason)
+            messages.success(request, _outcome(reading, saved))
+            return redirect("readings:schedule", member.group.slug)
+    return render(request, "readings/cancel.html", {"form": form, "reading": reading})
+
+
+@member_page
+@require_POST
+def restore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_reading(member, pk)
+    with refusals_as_messages(request):
+        saved = actions.restore_reading(actor=member, reading=reading)
+        messages.success(request, _outcome(reading, saved))
+    return redirect(reading)
+
+
+@admin_page
+@require_POST
+def delete(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_reading(member, pk)
+    with refusals_as_messages(request):
+        actions.delete_reading(actor=member, reading=reading)
+        messages.success(request, _("%(day)s is off the schedule.") % {"day": day(reading.day)})
+    return redirect("readings:schedule", member.group.slug)
+
+
+@member_page
+@require_POST
+def take(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_reading(member, pk)
+    with refusals_as_messages(request):
+        actions.take_reading(actor=member, reading=reading)
+        messages.success(request, _("You lead on %(day)s.") % {"day": day(reading.meets_at)})
+    return redirect("readings:schedule", member.group.slug)
+
+
+@member_page
+@require_POST
+def step_down(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = find_reading(member, pk)
+    with refusals_as_messages(request):
+        actions.change_reading(actor=member, reading=reading, leader=None)
+        messages.success(request, _("%(day)s is open again.") % {"day": day(reading.meets_at)})
+    return redirect("readings:schedule", member.group.slug)
