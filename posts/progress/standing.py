@@ -50,7 +50,7 @@ class Standing:
         reading, member = self.reading, self.member
         return (
             self.mode == Mode.EXPECTED
-            and reading.status == Reading.Status.ANNOUNCED
+            and reading.is_announced
             and (reading.announced_at is None or reading.announced_at < self.due)
             and member.pk != reading.leader_id
             and member.takes_part_from is not None
@@ -82,6 +82,11 @@ class Standing:
     @property
     def is_overdue(self) -> bool:
         return self.state == State.MISSING
+
+    @property
+    def is_behind(self) -> bool:
+        """Overdue, but not so long that a nudge would be pointless."""
+        return self.is_overdue and self.is_worth_doing
 
     @property
     def opens_at(self) -> datetime | None:
@@ -132,7 +137,7 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
 
 def open_steps(member: Member, readings: Iterable[Reading]) -> list[Standing]:
     """What the member can still usefully do, owed or not, the nearest deadline first."""
-    announced = [reading for reading in readings if reading.status == Reading.Status.ANNOUNCED]
+    announced = [reading for reading in readings if reading.is_announced]
     steps = [each for each in standings(announced, [member]) if each.is_worth_doing]
     return sorted(steps, key=lambda standing: standing.due)
 

@@ -81,8 +81,11 @@ def forget_address(address: str) -> None:
 
 
 def drop_waiting() -> None:
-    """Give up all that waits. In a restored backup, it may have been sent since."""
-    Message.objects.waiting().update(status=Status.DECLINED, finished_at=timezone.now())
+    """Give up all whose time has come. In a restored backup, it may have been sent since."""
+    now = timezone.now()
+    Message.objects.waiting().filter(send_at__lte=now).update(
+        status=Status.DECLINED, finished_at=now
+    )
 
 
 def clear_out() -> None:

@@ -12,6 +12,9 @@ from django.core.mail import EmailMultiAlternatives, get_connection
 from django.template.loader import render_to_string
 from django.utils.encoding import force_str, punycode
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from readinggroup.markup.plain import FORMULA, IMAGE
 
 from .messages import Mail, MailServerError, PutOffError, RejectedError, SendingError
 
@@ -44,12 +47,19 @@ def build(mail: Mail, *, to: str, uid: UUID) -> EmailMultiAlternatives:
     return EmailMultiAlternatives(
         subject=subject,
         body=re.sub(r"\n{3,}", "\n\n", text).strip() + "\n",
-        alternatives=[(LINK_WITHIN_SITE.sub(rf"\g<1>{settings.SITE_URL}", html), "text/html")],
+        alternatives=[(_away_from_site(html), "text/html")],
         attachments=mail.attachments,
         from_email=str(Address(sender_name, addr_spec=site_address)),
         to=[to],
         headers=headers,
     )
+
+
+def _away_from_site(html: str) -> str:
+    """Make members' writing readable with no script, no session and no page address."""
+    html = FORMULA.sub(r'<span class="math">$\2$</span>', html)
+    html = IMAGE.sub(lambda image: f"[{image[1] or _('Figure')}]", html)
+    return LINK_WITHIN_SITE.sub(rf"\g<1>{settings.SITE_URL}", html)
 
 
 def _header_text(text: str) -> str:

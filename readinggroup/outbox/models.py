@@ -54,7 +54,8 @@ class Message(models.Model):
     is_bulk = models.BooleanField(default=False)
 
     send_at = models.DateTimeField()
-    expires_at = models.DateTimeField(db_index=True)
+    # Not indexed: SQLite would prefer that index, and sort the whole queue for every message.
+    expires_at = models.DateTimeField()
     # Doubles as the lease: a worker takes the row by moving this ahead.
     next_try_at = models.DateTimeField()
     tries = models.PositiveIntegerField(default=0)

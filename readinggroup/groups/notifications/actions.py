@@ -91,7 +91,7 @@ def connect_chat(*, actor: Member, webhook: str) -> None:
     except ValidationError as refusal:
         raise ValidationError({"webhook": refusal.messages}) from None
     address = urlsplit(webhook)
-    if address.scheme not in ("http", "https"):
+    if address.scheme not in ("http", "https") or not webhook.isprintable():
         raise ValidationError({"webhook": _("Paste the whole address, from https:// on.")})
     # Mattermost is the one that people host themselves, under any name.
     domain = ".".join((address.hostname or "").split(".")[-2:])

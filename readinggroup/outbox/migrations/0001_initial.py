@@ -45,7 +45,7 @@ class Migration(migrations.Migration):
                 ("uid", models.UUIDField(default=uuid.uuid4)),
                 ("is_bulk", models.BooleanField(default=False)),
                 ("send_at", models.DateTimeField()),
-                ("expires_at", models.DateTimeField(db_index=True)),
+                ("expires_at", models.DateTimeField()),
                 ("next_try_at", models.DateTimeField()),
                 ("tries", models.PositiveIntegerField(default=0)),
                 ("put_off", models.BooleanField(default=False)),

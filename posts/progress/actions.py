@@ -1,0 +1,60 @@
+from datetime import datetime, time
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from readinggroup.groups.models import Member
+from readinggroup.groups.notifications.actions import notify
+from readinggroup.groups.viewer import authorise
+from readings.actions.readings import require_runner
+from readings.models import Reading
+
+from . import mails
+from .models import Occasion, Round
+from .standing import standings
+
+MOST_BEST_WEEKS = 500
+
+
+def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
+    """Mail those who are past a deadline and could still catch up. Once a day at most."""
+    authorise(actor, reading)
+    require_runner(actor, reading)
+    behind = [
+        each for each in standings([reading], actor.group.members.current()) if each.is_behind
+    ]
+    if not behind:
+        raise ValidationError(_("Nobody is behind, so no nudge was sent."))
+    members = list({standing.member: None for standing in behind})
+    today = todays_nudge(reading)
+    with transaction.atomic():
+        if today.is_recorded():
+            raise ValidationError(_("They have had a nudge today. You can send one tomorrow."))
+        today.save()
+        notify(
+            members=members,
+            key=f"nudge:{reading.pk}:{today.moment.date()}",
+            composer=mails.nudge,
+            expires_at=max(standing.closes_at for standing in behind),
+            reading_id=reading.pk,
+            sender_id=actor.pk,
+        )
+    return members
+
+
+def todays_nudge(reading: Reading) -> Round:
+    zone = reading.group.zone
+    day_ends = datetime.combine(timezone.localdate(timezone=zone), time.max, zone)
+    return Round(reading=reading, occasion=Occasion.NUDGE, moment=day_ends)
+
+
+def count_best_weeks(*, actor: Member, best_weeks: int | None) -> None:
+    """Count only each member's best so many weeks, or with None, all of them."""
+    authorise(actor, admin=True)
+    if best_weeks is not None and not 1 <= best_weeks <= MOST_BEST_WEEKS:
+        message = _("Give a number from 1 to %d, or leave it empty.") % MOST_BEST_WEEKS
+        raise ValidationError({"best_weeks": message})
+    actor.group.best_weeks = best_weeks
+    actor.group.save(update_fields=["best_weeks"])

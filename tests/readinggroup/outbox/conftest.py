@@ -1,0 +1,1 @@
+from tests.readinggroup.outbox.smtp import smtp  # noqa: F401

@@ -1,0 +1,243 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError, connection, transaction
+from django.utils import timezone
+
+from readinggroup.outbox import actions, delivery, mail
+from readinggroup.outbox.actions import Envelope, failing_addresses, queue, queue_many
+from readinggroup.outbox.delivery import deliver
+from readinggroup.outbox.messages import Mail
+from readinggroup.outbox.models import Bounce, Message, Status
+
+pytestmark = pytest.mark.django_db
+
+
+def greeting(subject="Hello"):
+    return Mail(subject, "outbox/mail")
+
+
+def nothing():
+    return None
+
+
+def vanished():
+    return Bounce.objects.get(pk=0)
+
+
+def broken():
+    raise KeyError("a private word")
+
+
+def interrupting():
+    send("code@example.org")
+    return greeting()
+
+
+def send(to="kim@example.org", composer=greeting, hours=48, **arguments):
+    expires_at = timezone.now() + timedelta(hours=hours)
+    queue(key=to, to=to, composer=composer, expires_at=expires_at, **arguments)
+
+
+def send_many(count, composer=greeting, **options):
+    envelopes = [Envelope(f"bulk{n}", f"{n}@example.org", {}) for n in range(count)]
+    expires_at = timezone.now() + timedelta(days=1)
+    queue_many(envelopes=envelopes, composer=composer, expires_at=expires_at, **options)
+
+
+@pytest.fixture
+def wait(time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    return lambda **span: time_machine.shift(timedelta(**span))
+
+
+def test_a_key_is_sent_once(smtp):
+    for _ in range(2):
+        send()
+        deliver()
+    assert smtp.recipients == ["kim@example.org"]
+
+
+def test_a_rolled_back_action_sends_nothing(smtp):
+    with transaction.atomic():
+        send()
+        transaction.set_rollback(True)
+    deliver()
+    assert smtp.mail == []
+
+
+@pytest.mark.parametrize("composer", [nothing, vanished])
+def test_a_composer_can_decline(smtp, composer):
+    send(composer=composer)
+    deliver()
+    assert (smtp.mail, Message.objects.get().status) == ([], Status.DECLINED)
+
+
+def test_a_broken_composer_blocks_nothing_and_leaks_nothing(smtp):
+    send("first@example.org", broken)
+    send()
+    deliver()
+    assert smtp.recipients == ["kim@example.org"]
+    assert Message.objects.waiting().get().error == "KeyError"
+
+
+def test_a_refused_address_is_reported_until_mail_gets_through(smtp):
+    smtp.recipient_replies["gone@example.org"] = "550 No such user"
+    send("gone@example.org")
+    send()
+    deliver()
+    assert smtp.recipients == ["kim@example.org"]
+    both = ["gone@example.org", "kim@example.org"]
+    assert failing_addresses(both) == {"gone@example.org": "550 No such user"}
+
+    smtp.recipient_replies.clear()
+    Message.objects.all().delete()
+    send("gone@example.org")
+    deliver()
+    assert failing_addresses(both) == {}
+
+
+@pytest.mark.parametrize("address", ["a@example.org\nBcc: b@example.org", "@"])
+def test_a_malformed_address_blocks_nothing(smtp, address):
+    send(address)
+    send()
+    deliver()
+    assert smtp.recipients == ["kim@example.org"]
+    assert Message.objects.get(key=address).status == Status.FAILED
+
+
+def test_retries_back_off_and_keep_the_message_id(smtp, wait):
+    smtp.data_reply = "451 Try again later"
+    send()
+    offers = []
+    for _ in range(8):
+        deliver()
+        offers.append(len(smtp.offered))
+        wait(seconds=10)
+    assert offers == [1, 2, 2, 3, 3, 3, 3, 4]
+
+    smtp.data_reply = None
+    wait(minutes=10)
+    deliver()
+    assert len(smtp.mail) == 1
+    assert len({message["Message-ID"] for message in smtp.offered}) == 1
+
+
+def test_a_full_mailbox_does_not_look_like_an_outage(smtp, wait):
+    smtp.recipient_replies["kim@example.org"] = "452 Mailbox full"
+    send()
+    send("pat@example.org")
+    deliver()
+    wait(hours=1)
+    assert smtp.recipients == ["pat@example.org"]
+    assert not Message.objects.stuck().exists()
+
+
+def test_an_outage_costs_one_try_a_sweep_and_loses_nothing(smtp, wait):
+    smtp.stop()
+    send_many(5)
+    deliver()
+    assert sum(Message.objects.values_list("tries", flat=True)) == 1
+    wait(minutes=11)
+    assert Message.objects.stuck().count() == 5
+
+    smtp.start()
+    deliver()
+    assert len(smtp.mail) == 5
+    assert not Message.objects.stuck().exists()
+
+
+def test_a_fault_in_the_sites_own_settings_is_not_blamed_on_the_recipient(smtp):
+    smtp.sender_reply = "553 Sender not allowed"
+    send()
+    deliver()
+    assert Message.objects.waiting().get().error == "553 Sender not allowed"
+    assert not Bounce.objects.exists()
+
+
+def test_expired_mail_stays_home(smtp, wait):
+    send(hours=1)
+    wait(hours=2)
+    deliver()
+    assert (smtp.mail, Message.objects.get().status) == ([], Status.EXPIRED)
+
+
+def test_with_no_mail_server_rows_say_so(settings, mailoutbox):
+    settings.MAIL_IS_SET_UP = False
+    send()
+    deliver()
+    assert (mailoutbox, Message.objects.get().status) == ([], Status.NOT_SENT)
+
+
+def test_a_single_mail_overtakes_a_queue_that_is_already_going_out(smtp):
+    send_many(4, interrupting)
+    deliver()
+    assert smtp.recipients[1] == "code@example.org"
+
+
+def test_mail_for_later_waits(smtp, wait):
+    send_many(1, send_at=timezone.now() + timedelta(hours=1))
+    deliver()
+    assert smtp.mail == []
+    wait(hours=1)
+    deliver()
+    assert len(smtp.mail) == 1
+
+
+def test_a_dead_workers_message_goes_when_its_lease_ends(smtp, wait, monkeypatch):
+    def die(*args):
+        raise SystemExit
+
+    send()
+    with monkeypatch.context() as patch:
+        patch.setattr(mail.MailServer, "send", die)
+        with pytest.raises(SystemExit):
+            deliver()
+    deliver()
+    assert smtp.mail == []
+    wait(seconds=delivery.LEASE.total_seconds())
+    deliver()
+    assert len(smtp.mail) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_database_that_is_locked_after_sending_causes_no_repeat(smtp):
+    faults = [OperationalError("database is locked")]
+
+    def locked_once(execute, sql, *rest):
+        if smtp.raw and faults:
+            raise faults.pop()
+        return execute(sql, *rest)
+
+    send()
+    with connection.execute_wrapper(locked_once):
+        deliver()
+    assert (faults, Message.objects.get().status) == ([], Status.SENT)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_side_by_side_send_each_message_once(smtp):
+    def work(_):
+        deliver()
+        connection.close()
+
+    send_many(30)
+    with ThreadPoolExecutor(3) as workers:
+        list(workers.map(work, range(3)))
+    assert sorted(smtp.recipients) == sorted(f"{n}@example.org" for n in range(30))
+
+
+def test_old_rows_are_cleared_out_but_live_keys_stay(smtp, wait):
+    send("old@example.org", hours=1)
+    send(hours=24 * 30)
+    deliver()
+    wait(days=15)
+    actions.clear_out()
+    assert Message.objects.get().to == "kim@example.org"
+
+
+def test_an_idle_sweep_writes_nothing(django_assert_max_num_queries):
+    with django_assert_max_num_queries(2) as queries:
+        deliver()
+    assert all(query["sql"].startswith("SELECT") for query in queries)
