@@ -83,7 +83,7 @@ def api():
 
 
 @pytest.fixture
-def deliver(mailoutbox):
+def deliver(db, mailoutbox):
     """deliver() sends what is due in the outbox, and returns the mail that went."""
     from readinggroup.outbox.tasks import deliver_due
 
