@@ -49,7 +49,7 @@ class Details(TypedDict, total=False):
     commentary_due: datetime
     reflection_due: datetime
     cancel_reason: str
-    uid: UUID
+    form_key: UUID
 
 
 def usual_reading(group: Group, day: date | None = None) -> Reading:

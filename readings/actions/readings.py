@@ -150,15 +150,16 @@ def _starting_point(actor: Member, details: Details) -> Reading:
     """A new reading fills the empty date planned for its day, if there is one for the actor."""
     group = actor.group
     readings = Reading.objects.in_group(group)
-    if "uid" in details and (sent_twice := readings.filter(uid=details["uid"]).first()):
-        return sent_twice
+    if "form_key" in details:
+        same_form = readings.filter(form_key=details["form_key"], meets_at=details.get("meets_at"))
+        if sent_twice := same_form.first():
+            return sent_twice
     day = details["meets_at"].astimezone(group.zone).date() if "meets_at" in details else None
     reading = usual_reading(group, day)
     with timezone.override(group.zone):
         same_day = list(readings.planned().without_subject().filter(meets_at__date=reading.day))
     for empty in same_day:
         if empty.is_run_by(actor) or empty.may_be_taken_by(actor):
-            details.pop("uid", None)
             details.setdefault("leader", empty.leader or actor)
             return empty
     if not may_add_readings(actor):

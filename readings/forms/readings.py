@@ -1,10 +1,12 @@
 from collections.abc import Sequence
 from typing import Any, cast
+from uuid import uuid4
 
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
 from readings.actions.details import NOTE_LENGTH, Details
 from readings.models import Reading
@@ -28,7 +30,11 @@ class ReadingForm(forms.Form):
     """
 
     kept = forms.TypedMultipleChoiceField(
-        label=_("Focus paper"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+        label=_("Focus paper"),
+        coerce=int,
+        required=False,
+        show_hidden_initial=True,
+        widget=forms.CheckboxSelectMultiple,
     )
     papers = PaperField(label=_("Focus paper"), required=False, many=True, takes_pdf=True)
     leader = forms.ChoiceField(label=_("Leader"), required=False, show_hidden_initial=True)
@@ -39,20 +45,19 @@ class ReadingForm(forms.Form):
         show_hidden_initial=True,
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
-    # Lets a second click on the button find the reading that the first one made.
-    uid = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    form_key = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 
     def __init__(
         self, *args: Any, member: Member, reading: Reading, offered: Sequence[Paper] = ()
     ) -> None:
-        super().__init__(*args, initial=forms.model_to_dict(reading, [*PLAIN_FIELDS, "uid"]))
+        super().__init__(*args, initial=forms.model_to_dict(reading, PLAIN_FIELDS))
         self.member, self.reading = member, reading
         self.current_papers = reading.papers if reading.pk else []
         self.initial["note"] = reading.text
         self._add_plain_fields()
         self._offer_papers([*self.current_papers, *offered])
         self._offer_leaders()
-        if reading.audience == "public":
+        if reading.audience == Audience.PUBLIC:
             self.fields["note"].help_text = gettext("It is on the public schedule too.")
 
     def _add_plain_fields(self) -> None:
@@ -110,18 +115,26 @@ class ReadingForm(forms.Form):
             for name in self.changed_data
             if name in (*PLAIN_FIELDS, "note") and (typed[name] or name not in KEPT_IF_BLANK)
         }
-        papers = [*(self.offered[pk] for pk in typed.get("kept", [])), *(typed["papers"] or [])]
+        papers = [*self._kept_papers(), *(typed["papers"] or [])]
         if papers != self.current_papers:
             details["papers"] = papers
         if not self.reading.pk:
             details["meets_at"] = typed["meets_at"]
-            details |= {"uid": typed["uid"]} if typed["uid"] else {}
+            details |= {"form_key": typed["form_key"]} if typed["form_key"] else {}
         if "leader" in self.changed_data and typed["leader"]:
             details["leader"] = self.leaders.get(typed["leader"])
             details["needs_leader"] = typed["leader"] != NOT_NEEDED
         elif not self.reading.is_run_by(self.member):
             details["leader"] = self.member
         return cast(Details, details)
+
+    def _kept_papers(self) -> list[Paper]:
+        """All but those that were unticked, so that one added since the page opened stays."""
+        shown = forms.MultipleHiddenInput().value_from_datadict(
+            self.data, self.files, "initial-kept"
+        )
+        ticked = self.cleaned_data.get("kept", [])
+        return [paper for pk, paper in self.offered.items() if pk in ticked or str(pk) not in shown]
 
 
 def _form_field(name: str) -> forms.Field:

@@ -132,6 +132,7 @@ class Migration(migrations.Migration):
                     "cancel_reason",
                     models.CharField(blank=True, max_length=200, verbose_name="reason"),
                 ),
+                ("form_key", models.UUIDField(blank=True, null=True)),
                 ("uid", models.UUIDField(default=uuid.uuid4)),
                 ("sequence", models.PositiveIntegerField(default=0)),
                 (
@@ -353,10 +354,6 @@ class Migration(migrations.Migration):
                 fields=["meets_at"],
                 name="reading_to_mail",
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="reading",
-            constraint=models.UniqueConstraint(fields=("group", "uid"), name="reading_once"),
         ),
         migrations.AddConstraint(
             model_name="focuspaper",

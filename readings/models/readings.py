@@ -107,6 +107,8 @@ class Reading(Content, Steps):
     notices = models.PositiveIntegerField(default=0)
     announced_at = models.DateTimeField(null=True, blank=True)
     cancel_reason = models.CharField(_("reason"), max_length=200, blank=True)
+    # Lets a second click on a form's button find the reading that the first one made.
+    form_key = models.UUIDField(null=True, blank=True)
     uid = models.UUIDField(default=uuid.uuid4)
     sequence = models.PositiveIntegerField(default=0)
 
@@ -120,7 +122,6 @@ class Reading(Content, Steps):
                 fields=["meets_at"], condition=Q(announcement_owed=True), name="reading_to_mail"
             ),
         ]
-        constraints = [models.UniqueConstraint(fields=["group", "uid"], name="reading_once")]
 
     def __str__(self) -> str:
         titles = "; ".join(map(str, self.papers))

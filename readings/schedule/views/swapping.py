@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -31,8 +31,9 @@ def swap(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def answer_swap(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    offer = get_object_or_404(swaps.offers_in(member), pk=pk)
-    if "accept" in request.POST:
+    if not (offer := swaps.offers_in(member).filter(pk=pk).first()):
+        messages.info(request, _("That request no longer stands."))
+    elif "accept" in request.POST:
         swaps.accept_swap(actor=member, offer=offer)
         messages.success(request, _("Swapped."))
     else:

@@ -1,0 +1,140 @@
+import pytest
+from django.contrib.messages import get_messages
+
+from readings import actions
+from readings.models import Reading
+from tests import cast
+
+from .moments import new_york
+from .pages import submit, url
+
+pytestmark = pytest.mark.usefixtures("monday")
+
+PLANNED = {"status": "planned", "announced_at": None}
+
+
+def told(response):
+    return " ".join(map(str, get_messages(response.wsgi_request)))
+
+
+def test_a_paste_and_one_button_announce_from_the_groups_pattern(signed_in, member, deliver):
+    page = signed_in(member).get(url("announce"))
+    response = submit(page, papers="Counting Sheep", announce="")
+    reading = Reading.objects.get()
+    assert response.url == reading.get_absolute_url()
+    assert (reading.leader, reading.place) == (member, "Room 6115")
+    assert reading.meets_at == new_york("2027-03-04 16:00")
+    assert reading.claim_due == new_york("2027-03-01 23:59")
+    assert "Announced" in told(response)
+    assert len(deliver()) == 1
+
+
+def test_a_double_click_announces_once(signed_in, member, deliver):
+    page = signed_in(member).get(url("announce"))
+    for _click in range(2):
+        submit(page, papers="Counting Sheep", announce="")
+    assert Reading.objects.count() == len(deliver()) == 1
+
+
+def test_a_double_click_fills_an_empty_date_once(signed_in, group, member):
+    cast.make_reading(group, None, meets_at=new_york("2027-03-04 16:00"), **PLANNED)
+    page = signed_in(member).get(url("announce") + "?new")
+    for _click in range(2):
+        submit(page, papers="Counting Sheep", meets_at="2027-03-04T16:00", announce="")
+    assert Reading.objects.get().is_announced
+
+
+def test_times_are_typed_in_the_groups_zone_and_untouched_deadlines_follow(signed_in, member):
+    member.user.time_zone = "Asia/Tokyo"
+    member.user.save()
+    page = signed_in(member).get(url("announce"))
+    assert 'value="2027-03-04T16:00"' in page.text
+    submit(page, papers="Sheep", meets_at="2027-03-18T17:00", claim_due="2027-03-12T12:00")
+    reading = Reading.objects.get(status="planned")
+    assert reading.meets_at == new_york("2027-03-18 17:00")
+    assert reading.claim_due == new_york("2027-03-12 12:00")
+    assert reading.commentary_due == new_york("2027-03-17 23:59")
+
+
+def test_a_refusal_keeps_what_was_typed(signed_in, member):
+    page = submit(signed_in(member).get(url("announce")), note="Bring tea.", announce="")
+    assert "Give the paper" in page.text
+    submit(page, papers="Counting Sheep", announce="")
+    assert Reading.objects.get().text == "Bring tea."
+
+
+def test_an_old_tab_undoes_nothing(signed_in, leader, admin, reading):
+    page = signed_in(leader).get(url("edit", reading.pk))
+    actions.change_reading(actor=admin, reading=reading, place="Room 2")
+    actions.choose_paper(actor=admin, reading=reading, paper="Goats")
+    submit(page, note="Bring tea.")
+    reading.refresh_from_db()
+    assert (reading.place, reading.text, len(reading.papers)) == ("Room 2", "Bring tea.", 2)
+
+
+def test_a_paper_is_replaced_by_unticking_it(signed_in, leader, reading):
+    submit(signed_in(leader).get(url("edit", reading.pk)), kept=[], papers="Goats")
+    assert str(Reading.objects.get()) == "Goats"
+
+
+def test_announcing_takes_the_next_open_date_with_the_suggested_paper(signed_in, group, member):
+    open_date = cast.make_reading(group, None, **PLANNED)
+    paper = cast.make_paper(group, "Goats")
+    submit(signed_in(member).get(f"{url('announce')}?paper={paper.pk}", follow=True), announce="")
+    open_date.refresh_from_db()
+    assert (open_date.leader, open_date.papers, open_date.status) == (member, [paper], "announced")
+
+
+def test_a_guest_talk_needs_no_paper_or_leader_and_asks_for_no_claims(signed_in, admin, deliver):
+    talk = {"format": "talk", "speaker": "Sam Guest", "title": "Owls", "abstract": "They hoot."}
+    submit(signed_in(admin).get(url("announce")), leader="none", announce="", **talk)
+    reading = Reading.objects.get()
+    assert (reading.leader, reading.needs_leader, reading.expected_steps) == (None, False, [])
+    assert "They hoot." in deliver()[0].body
+
+
+def test_the_page_says_when_no_mail_can_go(signed_in, member, settings):
+    settings.MAIL_IS_SET_UP = False
+    response = submit(signed_in(member).get(url("announce")), papers="Sheep", announce="")
+    assert "no mail was sent" in told(response)
+
+
+def test_a_journal_club_is_shown_no_steps(signed_in, group, member):
+    group.claim_mode = group.commentary_mode = group.reflection_mode = "off"
+    group.save()
+    assert "deadline" not in signed_in(member).get(url("announce")).text.lower()
+
+
+@pytest.mark.parametrize(
+    "name", ["edit", "cancel", "restore", "delete", "step_down", "extend", "swap"]
+)
+def test_a_member_cannot_run_anothers_reading(signed_in, member, reading, name):
+    assert signed_in(member).post(url(name, reading.pk), {"place": "x"}).status_code == 403
+
+
+def test_an_open_date_goes_to_the_first_who_takes_it(signed_in, group, member, peer):
+    open_date = cast.make_reading(group, None, **PLANNED)
+    signed_in(member).post(url("take", open_date.pk))
+    assert "no longer open" in told(signed_in(peer).post(url("take", open_date.pk)))
+    assert Reading.objects.get().leader == member
+    signed_in(member).post(url("step_down", open_date.pk))
+    assert Reading.objects.get().is_open
+
+
+def test_a_group_can_keep_open_dates_for_admins(signed_in, group, member):
+    group.members_take_dates = False
+    group.save()
+    open_date = cast.make_reading(group, None, **PLANNED)
+    assert signed_in(member).post(url("take", open_date.pk)).status_code == 403
+    assert signed_in(member).get(url("announce")).status_code == 403
+
+
+def test_only_a_date_that_nobody_expects_or_wrote_for_can_be_deleted(signed_in, admin, reading):
+    client = signed_in(admin)
+    assert "Cancel this reading first" in told(client.post(url("delete", reading.pk)))
+    submit(client.get(url("cancel", reading.pk)), cancel_reason="Snow")
+    post = cast.make_post(admin, reading=reading)
+    assert "so it stays" in told(client.post(url("delete", reading.pk)))
+    post.delete()
+    client.post(url("delete", reading.pk))
+    assert not Reading.objects.exists()
