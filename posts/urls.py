@@ -1,4 +1,41 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from .models import Comment, Post
+from .views import comments, files, history, posts, trash, typing_aids
+
+post = [
+    path("comments/", comments.comment_on_post, name="comment_on_post"),
+    path("edit/", posts.edit_post, name="edit"),
+    path("pin/", posts.pin, name="pin"),
+    path("history/", history.history, name="history"),
+    path("history/<id:revision>/restore/", history.restore_revision, name="restore_revision"),
+    path("delete/", trash.delete, {"model": Post}, name="delete"),
+    path("restore/", trash.restore, {"model": Post}, name="restore"),
+]
+comment = [
+    path("edit/", comments.edit_comment, name="edit_comment"),
+    path("delete/", trash.delete, {"model": Comment}, name="delete_comment"),
+    path("restore/", trash.restore, {"model": Comment}, name="restore_comment"),
+]
+reading = [
+    path("write/<slug:kind>/", posts.write, name="write"),
+    path("comments/", comments.comment_on_reading, name="comment_on_reading"),
+    path("files/", files.attach_to_reading, name="attach_to_reading"),
+]
+group = [
+    path("posts/<id:pk>/", include(post)),
+    path("comments/<id:pk>/", include(comment)),
+    path("readings/<id:pk>/", include(reading)),
+    path("write/", posts.write_note, name="write_note"),
+    path("write/save/", typing_aids.autosave, name="autosave"),
+    path("write/preview/", typing_aids.preview, name="preview"),
+    path("write/upload/", typing_aids.upload, name="upload"),
+    path("write/names/", typing_aids.names, name="names"),
+    path("drafts/", trash.mine, name="mine"),
+    path("drafts/<id:pk>/discard/", trash.discard, name="discard"),
+    path("files/<slug:key>/", files.file, name="file"),
+    path("files/<slug:key>/delete/", files.detach, name="detach"),
+]
 
 app_name = "posts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("g/<slug:slug>/", include(group))]

@@ -5,7 +5,8 @@ import re
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
-from readinggroup.groups.models import Member
+from readinggroup.groups.content import Audience, Content
+from readinggroup.groups.models import Group, Member
 from readinggroup.groups.viewer import authorise
 
 from ..models import Comment, Post
@@ -53,3 +54,10 @@ def authorise_author(actor: Member, writing: Post | Comment) -> None:
     authorise(actor, writing)
     if writing.author_id != actor.pk:
         raise PermissionDenied(_("Only its author can change this."))
+
+
+def audience_under(group: Group, *parents: Content | None) -> Audience:
+    """What is written under something private stays so, even if that is opened up later."""
+    if any(parent and parent.audience == Audience.GROUP for parent in parents):
+        return Audience.GROUP
+    return Audience.of_writing(group)

@@ -3,13 +3,12 @@ from copy import copy
 from django.http import Http404
 from django.utils import timezone
 
-from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
 from readings.models import Reading
 
 from ..models import COMMENT_LENGTH, Comment, Post
-from .checks import authorise_author, checked_text
+from .checks import audience_under, authorise_author, checked_text
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, update
 
 
@@ -34,9 +33,7 @@ def add_comment(
         if (parent.post_id, parent.reading_id) != (comment.post_id, comment.reading_id):
             raise Http404
         comment.parent = parent.parent or parent
-    # What was said in private stays so, even if its post is opened up later.
-    audiences = {Audience.of_writing(actor.group), on.audience, (parent or on).audience}
-    comment.audience = Audience.GROUP if Audience.GROUP in audiences else Audience.PUBLIC
+    comment.audience = audience_under(actor.group, on, parent)
     comment.set_text(checked_text(text, COMMENT_LENGTH))
     return add_once(comment)
 

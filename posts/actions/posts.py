@@ -16,7 +16,7 @@ from readings.models import Reading
 from readings.papers.models import Paper
 
 from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag
-from .checks import authorise_author, checked, checked_text
+from .checks import audience_under, authorise_author, checked, checked_text
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, sent_before, update
 
 MOST_TAGS = 50
@@ -48,7 +48,7 @@ def publish_post(
         kind=kind,
         reading=reading,
         paper=paper,
-        audience=Audience.GROUP if group_only else Audience.of_writing(actor.group),
+        audience=Audience.GROUP if group_only else audience_under(actor.group, reading),
         published_at=timezone.now(),
         form_key=form_key,
     )
@@ -89,7 +89,7 @@ def change_post(
     names = _tag_names(tags or ())
     post.paper, post.published_at = paper, post.published_at or now
     if group_only is not None:
-        post.audience = Audience.GROUP if group_only else Audience.of_writing(post.group)
+        post.audience = Audience.GROUP if group_only else audience_under(post.group, post.reading)
     _set_wording(post, title, text, takeaway)
     with replacing(post, base) as stored:
         if stored.published_at and stored.wording != post.wording:

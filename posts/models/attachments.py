@@ -31,10 +31,16 @@ class AttachmentQuerySet(GroupQuerySet["Attachment"]):
         seen |= Exists(Comment.objects.visible_to(viewer).filter(pk=OuterRef("comment")))
         seen |= Exists(Reading.objects.visible_to(viewer).filter(pk=OuterRef("reading")))
         if viewer.member:
-            return self.in_group(viewer.group).filter(seen | Q(uploader=viewer.member))
+            seen |= Q(uploader=viewer.member)
+        return self.under_visible_parents(viewer).filter(seen)
+
+    def under_visible_parents(self, viewer: Viewer) -> Self:
+        """The rest of `visible_to`, for an owner that the viewer is known to see."""
+        if viewer.member:
+            return self.in_group(viewer.group)
         if viewer.group.privacy == Privacy.PRIVATE:
             return self.none()
-        return self.in_group(viewer.group).filter(seen, audience=Audience.PUBLIC)
+        return self.in_group(viewer.group).filter(audience=Audience.PUBLIC)
 
     def loose(self) -> Self:
         return self.filter(post=None, comment=None, reading=None)
@@ -79,3 +85,8 @@ class Attachment(models.Model):
     def markdown(self) -> str:
         label = "".join(" " if sign in "[]\\`$*" else sign for sign in self.name)
         return f"{'!' if self.is_figure else ''}[{label}]({self.get_absolute_url()})"
+
+    def can_be_detached_by(self, member: Member) -> bool:
+        return self.reading is not None and (
+            member.pk == self.uploader_id or self.reading.is_run_by(member)
+        )

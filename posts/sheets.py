@@ -1,0 +1,118 @@
+"""What an editor holds, and where: the same on the page, in a request and in a draft."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from typing import Self
+
+from django.core import signing
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from .models import Draft, Kind
+from .models.writing import fingerprint
+
+COMMENT = "comment"
+FIELDS = ("text", "title", "takeaway", "tags", "about", "paper", "audience", "parent", "base")
+SEAL_LASTS = timedelta(days=30)
+SALT = "posts.sheets"
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Who is writing what: a post or an edit of one, a comment or an edit of one."""
+
+    author_id: int
+    kind: str
+    reading_id: int | None = None
+    post_id: int | None = None
+    comment_id: int | None = None
+
+    @classmethod
+    def of(cls, draft: Draft) -> Self:
+        return cls(draft.author_id, draft.kind, draft.reading_id, draft.post_id, draft.comment_id)
+
+    @property
+    def key(self) -> str:
+        return "-".join(str(part or 0) for part in vars(self).values())
+
+    @property
+    def drafts(self) -> QuerySet[Draft]:
+        return Draft.objects.filter(**vars(self))
+
+    @property
+    def takes_one_text(self) -> bool:
+        """Whether two texts here are rivals. Two new notes, or comments, need not be."""
+        is_edit = self.comment_id or (self.post_id and self.kind != COMMENT)
+        return bool(is_edit) or self.kind in {Kind.COMMENTARY, Kind.REFLECTION}
+
+    def url(self, slug: str) -> str:
+        if self.comment_id:
+            return reverse("posts:edit_comment", args=[slug, self.comment_id])
+        if self.post_id:
+            name = "posts:comment_on_post" if self.kind == COMMENT else "posts:edit"
+            return reverse(name, args=[slug, self.post_id])
+        if self.reading_id and self.kind == COMMENT:
+            return reverse("posts:comment_on_reading", args=[slug, self.reading_id])
+        if self.reading_id:
+            return reverse("posts:write", args=[slug, self.reading_id, self.kind])
+        return reverse("posts:write_note", args=[slug])
+
+
+@dataclass(frozen=True)
+class Sheet:
+    place: Place
+    values: Mapping[str, str] = field(default_factory=dict)
+    # As on a Draft: this page's own name, and the stamp of the draft that it last saw.
+    tab: str = field(default_factory=new_token)
+    stamp: str = ""
+    opened: float = field(default_factory=lambda: time.time())
+
+    @classmethod
+    def resumed(cls, place: Place, initial: Mapping[str, str], draft: Draft | None) -> Self:
+        if draft is None:
+            return cls(place, initial)
+        return cls(place, {**initial, **draft.details, "text": draft.text}, stamp=draft.stamp)
+
+    @classmethod
+    def unsealed(cls, data: Mapping[str, object]) -> Self | None:
+        """The sheet that a form sent, if this site made the form."""
+        try:
+            place, tab, opened = signing.loads(str(data.get("seal")), salt=SALT, max_age=SEAL_LASTS)
+        except signing.BadSignature:
+            return None
+        return cls(Place(*place), tab=tab, opened=opened).filled(data)
+
+    def filled(self, data: Mapping[str, object]) -> Self:
+        values = {name: _typed(data[name]) for name in FIELDS if name in data}
+        return replace(self, values=values, stamp=_typed(data.get("stamp", "")))
+
+    def with_values(self, **values: str) -> Self:
+        return replace(self, values={**self.values, **values})
+
+    @property
+    def seal(self) -> str:
+        """Signed, so that a form can show whose text it holds after their login has ended."""
+        return signing.dumps([astuple(self.place), self.tab, self.opened], salt=SALT)
+
+    @property
+    def text(self) -> str:
+        return self.values.get("text", "")
+
+    @property
+    def opened_at(self) -> datetime:
+        return datetime.fromtimestamp(self.opened, UTC)
+
+    @property
+    def form_key(self) -> str:
+        return fingerprint(self.tab, self.values.get("title", ""), self.text)
+
+
+def _typed(value: object) -> str:
+    return str(value).replace("\r\n", "\n").replace("\0", "")

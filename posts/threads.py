@@ -1,0 +1,65 @@
+"""The comments under a post or a reading, as HTML."""
+
+from dataclasses import dataclass, field
+
+from django.core.cache import caches
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.safestring import SafeString
+
+from readinggroup.groups.viewer import Viewer
+from readings.models import Reading
+
+from .models import Comment, Post
+from .models.writing import fingerprint
+
+LATEST = 100
+
+
+@dataclass
+class Thread:
+    """A comment and its replies. The comment is None if only its replies are left."""
+
+    comment: Comment | None = None
+    replies: list[Comment] = field(default_factory=list)
+
+
+def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bool) -> SafeString:
+    """One light query says what the viewer may see; the HTML is cached by exactly that."""
+    under = {"post" if isinstance(on, Post) else "reading": on.pk}
+    visible = Comment.objects.under_visible_parents(viewer).filter(**under).order_by("-pk")
+    limit = None if whole else LATEST
+    rows = list(visible.values_list("pk", "version", "author", "author__name")[:limit])
+    if not rows:
+        return SafeString()
+    me = viewer.member.pk if viewer.member else None
+    # Members who wrote none of these see the same buttons as one another.
+    reader = me if any(author == me for _, _, author, _ in rows) else None
+    locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
+    key = "thread:" + fingerprint(repr((rows, whole, reply_url, reader, viewer.is_admin, locale)))
+    cache = caches["template_fragments"]
+    html: SafeString | None = cache.get(key)
+    if html is None:
+        context = {
+            "threads": _threads(visible.filter(pk__range=(rows[-1][0], rows[0][0]))),
+            "has_earlier": len(rows) == limit,
+            "slug": viewer.group.slug,
+            "reply_url": reply_url,
+            "reader": reader,
+            "is_admin": viewer.is_admin,
+        }
+        html = render_to_string("posts/_thread.html", context)
+        cache.set(key, html)
+    return html
+
+
+def _threads(comments: QuerySet[Comment]) -> list[Thread]:
+    threads: dict[int, Thread] = {}
+    for comment in comments.select_related("author").defer("text").order_by("created_at", "pk"):
+        thread = threads.setdefault(comment.parent_id or comment.pk, Thread())
+        if comment.parent_id:
+            thread.replies.append(comment)
+        else:
+            thread.comment = comment
+    return list(threads.values())

@@ -1,0 +1,84 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+from readings.models import Reading
+
+from .. import actions
+from ..actions.checks import audience_under, authorise_author
+from ..forms import CommentForm
+from ..models import Comment, Post
+from ..sheets import COMMENT, Place
+from .editing import edit, editor_page
+
+
+@editor_page
+def comment_on_post(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    posts = Post.objects.visible_to(Viewer.of(member)).defer("text", "html")
+    return _comment(request, member, get_object_or_404(posts, pk=pk))
+
+
+@editor_page
+def comment_on_reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    readings = Reading.objects.visible_to(Viewer.of(member))
+    return _comment(request, member, get_object_or_404(readings, pk=pk))
+
+
+def place_under(on: Post | Reading, member: Member) -> Place:
+    if isinstance(on, Post):
+        return Place(member.pk, COMMENT, post_id=on.pk)
+    return Place(member.pk, COMMENT, reading_id=on.pk)
+
+
+def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpResponse:
+    asked = CommentForm(request.POST or request.GET)
+    parent_id = asked.cleaned_data["parent"] if asked.is_valid() else None
+    # A parent that has since been deleted still holds its thread together.
+    parent = on.comments.filter(pk=parent_id).first() if parent_id else None
+
+    def add(form: CommentForm, form_key: str) -> Comment:
+        text = form.cleaned_data["text"]
+        return actions.add_comment(actor=member, on=on, text=text, parent=parent, form_key=form_key)
+
+    return edit(
+        request,
+        member,
+        place_under(on, member),
+        make_form=CommentForm,
+        send=add,
+        template="posts/comment.html",
+        context={
+            "on": on,
+            "parent": parent if parent and not parent.deleted_at else None,
+            "is_public": audience_under(member.group, on, parent) == Audience.PUBLIC,
+        },
+        initial={"parent": str(parent_id or "")},
+    )
+
+
+@editor_page
+def edit_comment(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    comment = get_object_or_404(Comment.objects.visible_to(Viewer.of(member)), pk=pk)
+    authorise_author(member, comment)
+
+    def save(form: CommentForm, form_key: str) -> Comment:
+        text, base = form.cleaned_data["text"], form.cleaned_data["base"]
+        return actions.change_comment(actor=member, comment=comment, text=text, base=base)
+
+    return edit(
+        request,
+        member,
+        Place(member.pk, COMMENT, comment_id=comment.pk),
+        make_form=CommentForm,
+        send=save,
+        template="posts/comment.html",
+        context={
+            "on": comment.on,
+            "comment": comment,
+            "is_public": audience_under(member.group, comment.on, comment) == Audience.PUBLIC,
+        },
+        initial={"text": comment.text, "base": comment.fingerprint},
+        stored=comment,
+    )

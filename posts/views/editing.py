@@ -1,0 +1,120 @@
+"""What every editor page does, so that no outcome of a request loses its text."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_http_methods
+
+from readinggroup import markup
+from readinggroup.forms import refusals_as_messages, refusals_on
+from readinggroup.groups.access import MemberView, View, member_page
+from readinggroup.groups.models import Member
+
+from ..actions.checks import StaleTextError
+from ..actions.drafts import discard_draft, newer_text, save_draft
+from ..actions.files import upload_file
+from ..forms import TextForm
+from ..models import POST_LENGTH, Comment, Post
+from ..sheets import Place, Sheet
+
+Form = TypeVar("Form", bound=TextForm)
+
+
+def editor_page(view: MemberView) -> View:
+    """A member's page whose text becomes a draft when the request cannot go through.
+
+    The login may have ended, someone else may have signed in, the CSRF token may have changed,
+    or the post may be gone. The form's seal, which no other site can know, says whose text it
+    is. It lets the sender do nothing but keep that text where only its author can read it.
+    """
+    protected = csrf_protect(member_page(require_http_methods(["GET", "HEAD", "POST"])(view)))
+
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+        sheet = Sheet.unsealed(request.POST) if "seal" in request.POST else None
+        authors = Member.objects.current().filter(group__slug=slug).exclude(user=None)
+        author = authors.filter(pk=sheet.place.author_id).first() if sheet else None
+        if sheet is None or author is None:
+            return protected(request, slug, **kwargs)
+        destination = request.path
+        if author.user_id == request.user.pk:
+            try:
+                response = protected(request, slug, **kwargs)
+            except (Http404, PermissionDenied):
+                destination = reverse("posts:mine", args=[slug])
+            else:
+                if response.status_code != 403:
+                    return response
+        with refusals_as_messages(request):
+            saved = save_draft(actor=author, sheet=sheet)
+            messages.warning(request, _("That was not sent, but the text is kept as a draft."))
+            destination += f"?draft={saved.stamp}"
+        return redirect(destination)
+
+    return guarded
+
+
+def edit(
+    request: HttpRequest,
+    member: Member,
+    place: Place,
+    *,
+    make_form: Callable[..., Form],
+    send: Callable[[Form, str], Post | Comment],
+    template: str,
+    context: Mapping[str, object],
+    initial: Mapping[str, str] | None = None,
+    stored: Post | Comment | None = None,
+) -> HttpResponse:
+    """Show an editor or handle its form. `send(form, form_key)` publishes or saves."""
+    if request.method != "POST":
+        drafts = list(place.drafts.order_by("pk"))
+        asked = request.GET.get("draft")
+        draft = next((each for each in drafts if asked in {each.stamp, None}), None)
+        sheet = Sheet.resumed(place, initial or {}, draft)
+        others = [each for each in drafts if each != draft]
+        shown = {"sheet": sheet, "form": make_form(initial=sheet.values), "other_drafts": others}
+        return render(request, template, {**context, **shown})
+
+    sheet = Sheet.unsealed(request.POST)
+    if sheet is None or sheet.place != place:
+        sheet = Sheet(place).filled(request.POST)
+    wish, rival, form_key = request.POST.get("do", "send"), newer_text(sheet), sheet.form_key
+    form = make_form(sheet.values)
+    for file in request.FILES.getlist("files"):
+        with refusals_on(form):
+            link = upload_file(actor=member, file=file).markdown
+            sheet = sheet.with_values(text=f"{sheet.text}\n\n{link}".lstrip("\n"))
+    if form.is_valid() and wish == "send" and rival is None:
+        form.cleaned_data["text"] = sheet.text
+        with refusals_on(form):
+            try:
+                writing = send(form, form_key)
+            except StaleTextError:
+                assert stored is not None
+                stored.refresh_from_db()
+                rival, sheet = stored.text, sheet.with_values(base=stored.fingerprint)
+            else:
+                discard_draft(sheet=sheet)
+                return redirect(writing)
+    with refusals_on(form):
+        sheet = replace(save_draft(actor=member, sheet=sheet), opened=time.time())
+    shown = {"sheet": sheet, "form": form, "rival": rival}
+    preview = preview_of(sheet.text) if wish == "preview" else {}
+    return render(request, template, {**context, **shown, **preview}, status=409 if rival else 200)
+
+
+def preview_of(text: str) -> dict[str, object]:
+    html = markup.render(text[:POST_LENGTH])
+    return {"preview": html, "is_plain": markup.is_plain(html)}

@@ -1,0 +1,57 @@
+"""What the editor's scripts ask for while someone types."""
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from readinggroup.groups.access import member_page
+from readinggroup.groups.models import Member
+
+from ..actions.drafts import newer_text, save_draft
+from ..actions.files import upload_file
+from ..sheets import Sheet
+from .editing import preview_of
+
+
+@member_page
+@require_POST
+def autosave(request: HttpRequest, member: Member) -> HttpResponse:
+    sheet = Sheet.unsealed(request.POST)
+    if sheet is None or sheet.place.author_id != member.pk:
+        raise Http404
+    rival = newer_text(sheet)
+    try:
+        saved = save_draft(actor=member, sheet=sheet)
+    except ValidationError as refusal:
+        return _refused(refusal)
+    warning = render_to_string("posts/_rival.html", {"rival": rival}) if rival else ""
+    return JsonResponse({"stamp": saved.stamp, "warning": warning})
+
+
+@member_page
+@require_POST
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    return render(request, "posts/_preview.html", preview_of(request.POST.get("text", "")))
+
+
+@member_page
+@require_POST
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        links = [upload_file(actor=member, file=f).markdown for f in request.FILES.getlist("files")]
+    except ValidationError as refusal:
+        return _refused(refusal)
+    return JsonResponse({"markdown": "\n\n".join(links)})
+
+
+@member_page
+@require_safe
+def names(request: HttpRequest, member: Member) -> HttpResponse:
+    others = member.group.members.reachable().exclude(pk=member.pk).order_by("name")
+    return JsonResponse({"names": list(others.values_list("name", flat=True))})
+
+
+def _refused(refusal: ValidationError) -> HttpResponse:
+    return JsonResponse({"error": " ".join(refusal.messages)}, status=422)
