@@ -12,7 +12,7 @@ from .draft import Draft
 from .drafting import sentences
 from .models import Part, Section
 
-router = Router(tags=["Summary"])
+router = Router(tags=["summary"])
 
 
 class PaperOut(Schema):
@@ -83,7 +83,7 @@ def publish_summary(
 
 
 def _find(request: HttpRequest, reading_id: int) -> tuple[Reading, Member]:
-    viewer = Viewer.find(request.auth, readings=reading_id)
+    viewer = Viewer.find(request.auth, readings=reading_id)  # type: ignore[attr-defined]
     reading = get_object_or_404(Reading.objects.visible_to(viewer).with_papers(), pk=reading_id)
     return reading, viewer.require_member()
 

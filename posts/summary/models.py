@@ -3,7 +3,6 @@
 That is what the leader did to a part, and the parts as they were published.
 """
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 from django.db import models
@@ -35,7 +34,7 @@ class PartQuerySet(GroupQuerySet["Part"]):
         """Loads `quotes`, each knowing whether this viewer may see its post."""
         visible = Post.objects.visible_to(viewer).filter(pk=models.OuterRef("post"))
         quotes = (
-            Quote.objects.annotate(is_visible=models.Exists(visible))
+            Quote.objects.annotate(is_post_visible=models.Exists(visible))
             .select_related("post__author")
             .defer("post__text", "post__html")
             .order_by("pk")
@@ -86,11 +85,12 @@ class Part(Content):
 
     @property
     def is_visible(self) -> bool:
-        return all(quote.is_visible for quote in self.quotes)
+        """Fresh quotes were drawn from visible posts; stored ones come through `with_quotes`."""
+        return all(getattr(quote, "is_post_visible", True) for quote in self.quotes)
 
 
 def cascade_to_part(
-    collector: Collector, field: "models.Field[Any, Any]", quotes: Sequence[Any], using: str
+    collector: Collector, field: "models.Field[Any, Any]", quotes: models.QuerySet[Any], using: str
 ) -> None:
     """A part may repeat any of its sources, so it is erased with the first of them."""
     models.CASCADE(collector, field, quotes, using)
@@ -102,8 +102,6 @@ class Quote(Content):
 
     part = models.ForeignKey(Part, models.CASCADE, related_name="sources")
     post = models.ForeignKey(Post, cascade_to_part, related_name="quotes")
-
-    is_visible = True
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["part", "post"], name="quoted_once")]

@@ -35,11 +35,11 @@ def draft_due() -> None:
             | Q(commentary_mode=Mode.EXPECTED, written__gt=0) & ~Q(replies=F("seen"))
         )
     )
-    for reading in readings.select_related("group"):
+    for pk, replies in readings.values_list("pk", "replies"):
         try:
-            _check(reading, reading.replies)
+            _check(Reading.objects.select_related("group").get(pk=pk), replies)
         except Exception:
-            logger.exception("The draft summary of reading %d could not be prepared.", reading.pk)
+            logger.exception("The draft summary of reading %d could not be prepared.", pk)
 
 
 def _check(reading: Reading, replies: int) -> None:
