@@ -16,7 +16,8 @@ from kombu.utils.json import dumps, loads
 
 class Channel(virtual.Channel):
     def _folder(self, queue: str) -> Path:
-        folder = Path(self.connection.client.transport_options["folder"], queue)
+        client: Any = self.connection.client
+        folder = Path(client.transport_options["folder"], queue)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 

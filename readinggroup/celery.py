@@ -7,7 +7,7 @@ import threading
 
 from celery import Celery
 from django.db import transaction
-from kombu.exceptions import OperationalError
+from kombu.exceptions import KombuError
 
 WAKE_DELAY_SECONDS = 0.1
 
@@ -43,5 +43,5 @@ def _send(task_name: str) -> None:
     with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
         try:
             app.send_task(task_name, connection=connection, retry=False, ignore_result=True)
-        except (OperationalError, *connection.connection_errors) as error:
+        except (KombuError, OSError) as error:
             logger.debug("Could not wake %s: %s", task_name, error)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.core.cache import caches
+from django.core.cache import cache
 from django.utils import timezone
 
 from readinggroup.outbox.models import Message
@@ -41,4 +41,4 @@ def stoppages() -> dict[str, bool]:
 
 def recent_stoppages() -> dict[str, bool]:
     """For the banner, which must add no query to most pages."""
-    return caches["template_fragments"].get_or_set("stoppages", stoppages, REMEMBERED_SECONDS) or {}
+    return cache.get_or_set("stoppages", stoppages, REMEMBERED_SECONDS) or {}

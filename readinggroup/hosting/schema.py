@@ -19,4 +19,3 @@ def needs_migrating(alias: str = DEFAULT_DB_ALIAS) -> bool:
 def update_schema(alias: str = DEFAULT_DB_ALIAS) -> None:
     if needs_migrating(alias):
         call_command("migrate", database=alias, interactive=False, verbosity=0)
-    call_command("createcachetable", database=alias, verbosity=0)

@@ -50,19 +50,14 @@ else:
 DATABASES = {"default": {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True} | _database}
 
 CACHES = {
-    # Sign-in attempts are counted here, so every process must see the same one.
-    "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "shared_cache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    },
     # In each process's own memory: for what its key settles, such as a post at one version.
-    "template_fragments": {
+    "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 1000},
     },
 }
+CACHES["template_fragments"] = CACHES["default"]
 
 _mail_url = _service_url("EMAIL_URL", env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
 _mail = env.email_url_config(_mail_url or "dummymail://")

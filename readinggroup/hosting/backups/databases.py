@@ -80,7 +80,10 @@ def _copy_rows(source: str, target: str) -> None:
     tables = [model._meta.db_table for model in models]
     operations = connections[target].ops
     with transaction.atomic(target):
-        operations.execute_sql_flush(operations.sql_flush(no_style(), tables, reset_sequences=True))
+        emptying = operations.sql_flush(
+            no_style(), tables, reset_sequences=True, allow_cascade=True
+        )
+        operations.execute_sql_flush(emptying)
         for model in models:
             _copy_table(model, source, target)
             if isinstance(model._meta.pk, AutoField) and (last := _last_id(model, source)):

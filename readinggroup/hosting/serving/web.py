@@ -70,6 +70,8 @@ def run_web(application: WSGIHandler, listener: socket.socket) -> None:
         ident="",
         connection_limit=CONNECTIONS,
         max_request_body_size=settings.LARGEST_REQUEST_BYTES,
+        # A long reply to a stalled client waits in a temporary file, and not in a thread.
+        outbuf_high_watermark=1024**3,
         recv_bytes=256 * 1024,
         # X-Forwarded-Proto is left for Django, whose settings say when to believe it.
         clear_untrusted_proxy_headers=False,
