@@ -54,7 +54,9 @@ def newer_text(sheet: Sheet) -> str | None:
     place = sheet.place
     if not (sheet.stamp or place.takes_one_text) or _own_draft(sheet).exists():
         return None
-    drafts = place.drafts.filter(saved_at__gt=sheet.opened_at).exclude(text=sheet.text)
+    drafts = place.drafts.exclude(text=sheet.text)
+    if not (sheet.stamp and place.takes_one_text):
+        drafts = drafts.filter(saved_at__gt=sheet.opened_at)
     if draft := drafts.order_by("saved_at").last():
         return draft.text
     if place.post_id or place.kind == COMMENT:

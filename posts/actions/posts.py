@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from copy import copy
 
@@ -6,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
@@ -15,7 +13,7 @@ from readinggroup.groups.viewer import authorise
 from readings.models import Reading
 from readings.papers.models import Paper
 
-from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag
+from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag, tag_slug
 from .checks import audience_under, authorise_author, checked, checked_text
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, sent_before, update
 
@@ -149,9 +147,7 @@ def _tag_names(typed: Sequence[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for each in typed:
         name = checked("tags", " ".join(each.split()).lstrip("#"), TAG_LENGTH)
-        # C, C++ and C# are three tags.
-        spelled = re.sub(r"[+#]", lambda sign: "p" if sign[0] == "+" else "sharp", name)
-        if slug := slugify(spelled, allow_unicode=True)[:TAG_LENGTH]:
+        if slug := tag_slug(name):
             names.setdefault(slug, name)
         elif name:
             raise ValidationError({"tags": _("Each tag needs a letter or a digit.")})

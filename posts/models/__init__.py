@@ -11,6 +11,7 @@ from .posts import (
     Revision,
     Tag,
     awaiting_commentary,
+    tag_slug,
 )
 from .writing import TRASH_KEEPS
 
@@ -30,4 +31,5 @@ __all__ = [
     "Revision",
     "Tag",
     "awaiting_commentary",
+    "tag_slug",
 ]

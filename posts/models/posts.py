@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -29,6 +30,12 @@ class Kind(models.TextChoices):
     SUMMARY = "summary", _("Summary")
     REFLECTION = "reflection", _("Reflection")
     NOTE = "note", _("Note")
+
+
+def tag_slug(name: str) -> str:
+    """The same for "NLP" and "#nlp", but not for C, C++ and C#. Empty if there is no letter."""
+    spelled = name.lstrip("#").replace("+", "p").replace("#", "sharp")
+    return slugify(spelled, allow_unicode=True)[:TAG_LENGTH]
 
 
 class Tag(models.Model):

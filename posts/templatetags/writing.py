@@ -58,15 +58,8 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
 @register.inclusion_tag("posts/_files.html", takes_context=True)
 def files_of(context: RequestContext, reading: Reading) -> dict[str, Any]:
     """A reading's files. Those of a post are linked from its text."""
-    viewer: Viewer = context["viewer"]
-    shown = _viewing(viewer)
-    files = Attachment.objects.under_visible_parents(viewer).filter(reading=reading).order_by("pk")
-    return shown | {
-        "reading": reading,
-        "files": files,
-        "runs_it": reading.is_run_by(shown["me"]),
-        "may_be_public": audience_under(viewer.group, reading) == Audience.PUBLIC,
-    }
+    files = Attachment.objects.under_visible_parents(context["viewer"])
+    return {"files": files.filter(reading=reading).order_by("pk")}
 
 
 @register.inclusion_tag("posts/_tools.html", takes_context=True)

@@ -59,7 +59,8 @@ def editor_page(view: MemberView) -> View:
         with refusals_as_messages(request):
             saved = save_draft(actor=author, sheet=sheet)
             messages.warning(request, _("That was not sent, but the text is kept as a draft."))
-            destination += f"?draft={saved.stamp}"
+            if draft := author.drafts.filter(stamp=saved.stamp).first():
+                destination += f"?draft={draft.pk}"
         return redirect(destination)
 
     return guarded
@@ -81,7 +82,8 @@ def edit(
     if request.method != "POST":
         drafts = list(place.drafts.order_by("pk"))
         asked = request.GET.get("draft")
-        draft = next((each for each in drafts if asked in {each.stamp, None}), None)
+        usual = drafts[0] if drafts and asked != "none" else None
+        draft = next((each for each in drafts if str(each.pk) == asked), usual)
         sheet = Sheet.resumed(place, initial or {}, draft)
         others = [each for each in drafts if each != draft]
         shown = {"sheet": sheet, "form": make_form(initial=sheet.values), "other_drafts": others}
@@ -107,7 +109,11 @@ def edit(
                 rival, sheet = stored.text, sheet.with_values(base=stored.fingerprint)
             else:
                 discard_draft(sheet=sheet)
-                return redirect(writing)
+                response = redirect(writing)
+                if "seal" in request.POST:
+                    # Tells the next page that the browser's copy of this text can go.
+                    response.set_cookie("sent", sheet.tab, max_age=60, samesite="Lax")
+                return response
     with refusals_on(form):
         sheet = replace(save_draft(actor=member, sheet=sheet), opened=time.time())
     shown = {"sheet": sheet, "form": form, "rival": rival}

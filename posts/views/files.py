@@ -1,23 +1,36 @@
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import (
+    FileResponse,
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotModified,
+)
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from readinggroup.forms import refusals_as_messages
 from readinggroup.groups.access import group_page, member_page
+from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
+from ..actions.checks import audience_under
 from ..actions.files import detach_file, upload_file
 from ..models import Attachment
 
 
 @group_page
 @require_safe
-def file(request: HttpRequest, viewer: Viewer, key: str) -> FileResponse:
+def file(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
     attachment = get_object_or_404(Attachment.objects.visible_to(viewer), key=key)
+    # A file never changes, but who may see it can, so browsers ask each time.
+    headers = {"ETag": f'"{attachment.key}"', "Cache-Control": "private, no-cache"}
+    if request.headers.get("If-None-Match") == headers["ETag"]:
+        return HttpResponseNotModified(headers=headers)
     try:
         content = attachment.file.open()
     except FileNotFoundError:
@@ -27,26 +40,32 @@ def file(request: HttpRequest, viewer: Viewer, key: str) -> FileResponse:
         as_attachment=not attachment.is_figure,
         filename=attachment.name,
         content_type=attachment.content_type,
+        headers=headers,
     )
     # Whatever a file holds, it cannot run as a page of this site.
     response["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
-    response["Cache-Control"] = "private, no-store"
     # Keeps the middleware from compressing what is compressed already.
     response["Content-Encoding"] = "identity"
     return response
 
 
 @member_page
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def attach_to_reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=pk)
-    if "files" not in request.FILES:
-        messages.error(request, _("Choose a file first."))
-    for upload in request.FILES.getlist("files"):
-        with refusals_as_messages(request):
-            is_public = "is_public" in request.POST
-            upload_file(actor=member, file=upload, reading=reading, is_public=is_public)
-    return redirect(reading)
+    if request.method == "POST":
+        is_public = "is_public" in request.POST
+        for upload in request.FILES.getlist("files"):
+            with refusals_as_messages(request):
+                added = upload_file(actor=member, file=upload, reading=reading, is_public=is_public)
+                messages.success(request, _("%(name)s is attached.") % {"name": added})
+        return redirect(request.path)
+    context = {
+        "reading": reading,
+        "files": [(each, each.can_be_detached_by(member)) for each in reading.attachments.all()],
+        "may_be_public": audience_under(member.group, reading) == Audience.PUBLIC,
+    }
+    return render(request, "posts/files.html", context)
 
 
 @member_page
@@ -56,4 +75,4 @@ def detach(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     attachment = get_object_or_404(attachments, key=key)
     detach_file(actor=member, attachment=attachment)
     messages.success(request, _("%(name)s is deleted.") % {"name": attachment})
-    return redirect("pages:reading", member.group.slug, attachment.reading_id)
+    return redirect("posts:attach_to_reading", member.group.slug, attachment.reading_id)

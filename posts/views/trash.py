@@ -44,7 +44,8 @@ def mine(request: HttpRequest, member: Member) -> HttpResponse:
 def _trash(model: Model, member: Member) -> QuerySet[Post | Comment]:
     """The member's own and, for an admin, what admins removed."""
     whose = Q(author=member) | Q(is_removed=True) if member.is_admin else Q(author=member)
-    recent = Q(deleted_at__gte=timezone.now() - TRASH_KEEPS)
+    now = timezone.now()
+    recent = Q(deleted_at__range=(now - TRASH_KEEPS, now))
     return model.objects.in_group(member.group).filter(whose & recent).select_related("author")
 
 

@@ -1,6 +1,8 @@
 // Keeps what is typed: in the browser at once, and on the server a moment later.
 // The browser's copy goes as soon as the server has the text, and on signing out.
 
+import { forget, keep, keptUnder } from "./storage.js";
+
 const PAUSE = 1200;
 const LONGEST_PAUSE = 8000;
 const PATIENCE = 15000;
@@ -21,16 +23,8 @@ export function keepDrafts(editor) {
   const fields = () =>
     [...new FormData(form)].filter(([name]) => !["csrfmiddlewaretoken", "files"].includes(name));
 
-  function keepInBrowser(extra = {}) {
-    try {
-      localStorage[key] = JSON.stringify({ fields: Object.fromEntries(fields()), ...extra });
-    } catch {
-      // Storage is full or forbidden; the server's copy remains.
-    }
-  }
-
   function changed() {
-    keepInBrowser();
+    keep(key, Object.fromEntries(fields()));
     if (!autosaves) return;
     unsavedSince ??= Date.now();
     editor.say("");
@@ -81,29 +75,25 @@ export function keepDrafts(editor) {
     }
     clearTimeout(timer);
     unsavedSince = null;
-    if (!autosaves) keepInBrowser({ isSent: true });
     form.submit();
     setTimeout(() => (isSending = false), PATIENCE);
   }
 
   function recover() {
-    const unsent = [];
-    for (const [name, { fields: kept, isSent }] of keptUnder(place)) {
-      // Posting a comment leads back here, to that comment.
-      const wasPosted = isSent && /^#comment-\d+$/.test(location.hash);
+    const sentTab = document.cookie.match(/\bsent=(\w+)/)?.[1];
+    for (const [name] of keptUnder("draft:")) if (name.endsWith(`:${sentTab}`)) forget(name);
+
+    for (const [name, kept] of keptUnder(place)) {
+      forget(name);
       const isOnServer = stamp.value && TYPED.every((field) => isShown(field, kept[field]));
-      if (wasPosted || isOnServer || !(kept.text.trim() || kept.title)) forget(name);
-      else unsent.push([name, kept]);
+      if (isOnServer || !(kept.text.trim() || kept.title)) continue;
+      // With the old page's stamp, the server can tell whether something newer exists.
+      for (const [field, value] of Object.entries(kept)) {
+        if (form.elements[field] && field !== "seal") form.elements[field].value = value;
+      }
+      changed();
+      return editor.say(data.recovered);
     }
-    if (!unsent.length) return;
-    // With the old page's seal and stamp, the server can tell whether something newer exists.
-    const [[name, kept]] = unsent;
-    for (const [field, value] of Object.entries(kept)) {
-      if (form.elements[field]) form.elements[field].value = value;
-    }
-    forget(name);
-    changed();
-    editor.say(data.recovered);
   }
 
   const isShown = (field, kept = "") =>
@@ -115,17 +105,4 @@ export function keepDrafts(editor) {
   addEventListener("online", save);
   addEventListener("pageshow", () => (isSending = false));
   document.addEventListener("visibilitychange", () => document.hidden && !isSending && save());
-}
-
-function keptUnder(prefix) {
-  try {
-    const names = Object.keys(localStorage).filter((name) => name.startsWith(prefix));
-    return names.map((name) => [name, JSON.parse(localStorage[name])]);
-  } catch {
-    return [];
-  }
-}
-
-function forget(name) {
-  for (const [found] of keptUnder(name)) localStorage.removeItem(found);
 }
