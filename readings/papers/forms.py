@@ -90,7 +90,8 @@ def _uploaded(file: "UploadedFile[Any]", typed: Citation) -> UploadedPaper:
     citation = typed if typed.identifiers else typed.completed_by(pdf.read(file.read()))
     if not (citation.title or citation.url):
         # Files from arXiv are named for their id.
-        if not (name := identifiers.ALONE.fullmatch(PurePath(file.name or "").stem)):
+        name = identifiers.ALONE.fullmatch(PurePath(file.name or "").stem)
+        if not name or name["pmid"]:
             raise ValidationError(
                 gettext("That PDF gives no DOI or title. Type the title and choose it again.")
             )

@@ -10,7 +10,7 @@ from readinggroup.groups.viewer import authorise
 
 from ..models import FocusPaper, Reading
 from ..papers.actions import add_paper, add_papers
-from ..papers.citations import Citation, Entry, read_bibliography
+from ..papers.citations import Citation, Entry, count_entries, read_bibliography
 from ..papers.citations.record import one_line
 from ..papers.models import Paper
 from .models import REASON_LENGTH, Suggestion, Vote
@@ -68,15 +68,15 @@ def remove_suggestion(*, actor: Member, suggestion: Suggestion) -> None:
 def import_suggestions(*, actor: Member, text: str) -> Report:
     """Suggest each sound entry of a bibliography. Importing it again adds nothing."""
     authorise(actor)
+    if (count := count_entries(text)) > MAX_ENTRIES:
+        raise ValidationError(
+            _("That file has %(count)d entries. Split it into files of up to %(limit)d.")
+            % {"count": count, "limit": MAX_ENTRIES}
+        )
     entries = read_bibliography(text)
     if not entries:
         raise ValidationError(
             _("No entry was found. Export from your reference manager as BibTeX or RIS.")
-        )
-    if len(entries) > MAX_ENTRIES:
-        raise ValidationError(
-            _("That file has %(count)d entries. Split it into files of up to %(limit)d.")
-            % {"count": len(entries), "limit": MAX_ENTRIES}
         )
     report = Report()
     sound = []

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -121,7 +121,9 @@ def merge(request: HttpRequest, member: Member) -> HttpResponse:
         with refusals_as_messages(request):
             merge_papers(actor=member, keep=keep, drop=drop)
             messages.success(request, _("The two are now one paper."))
-            return redirect(keep)
+            back = request.GET.get("next", "")
+            is_here = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+            return redirect(back if is_here else keep)
     choices = zip(with_occasions(papers, viewer), [drop, keep], strict=True)
     return render(request, "library/merge.html", {"choices": list(choices)})
 

@@ -5,9 +5,11 @@ import re
 from . import pasted, ris
 from .record import Citation, Entry, visible
 
-__all__ = ["Citation", "Entry", "parse", "read_bibliography"]
+__all__ = ["Citation", "Entry", "count_entries", "parse", "read_bibliography"]
 
-_BIBTEX = re.compile(r"@[ \t]*[A-Za-z]+\s*[{(](?:[^=,{}@]*+,)?(?:\s|%.*+)*+[\w-]++\s*=")
+_BIBTEX = re.compile(
+    r"@[ \t]*(?!string)[a-z]+\s*[{(](?:[^=,{}@]*+,)?(?:\s|%.*+)*+[\w-]++\s*=", re.IGNORECASE
+)
 
 
 def parse(text: str) -> list[Citation]:
@@ -22,6 +24,9 @@ def parse(text: str) -> list[Citation]:
 def read_bibliography(text: str) -> list[Entry] | None:
     """Every entry of BibTeX, BibLaTeX or RIS, sound or not; None if the text is none of those."""
     text = _tidied(text)
+    if text.lstrip().startswith("TY  - ") and "\n" not in text.strip():
+        # Some boxes and chats take the line breaks out of a paste.
+        text = re.sub(r" (?=[A-Z][A-Z\d]  -)", "\n", text)
     if ris.START.search(text):
         return ris.read(text)
     if _BIBTEX.search(text):
@@ -29,6 +34,12 @@ def read_bibliography(text: str) -> list[Entry] | None:
 
         return bibtex.read(text)
     return None
+
+
+def count_entries(text: str) -> int:
+    """About how many entries a bibliography has, at a fraction of the cost of reading them."""
+    text = _tidied(text)
+    return len(ris.START.findall(text) or _BIBTEX.findall(text))
 
 
 def _tidied(text: str) -> str:

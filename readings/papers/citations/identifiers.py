@@ -16,7 +16,7 @@ ARXIV = rf"(?:\d{{4}}\.\d{{4,5}}(?!\d)|{_OLD_ARXIV})"
 _UNLABELLED_ARXIV = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}"
 _ARXIV_TAIL = r"(?:v\d+)?(?:\.pdf)?\]?(?:\s*\[[a-z-]+(?:\.[a-z-]+)?\])?"
 # The angle brackets are for the serial item identifiers that older Wiley DOIs are made of.
-DOI = r"10\.\d{4,9}(?:\.\d+)*(?:/|%2f)(?:<\d[^\s<>]{1,40}>|[^\s<>\"“”{}|，。；])+"
+DOI = r"10\.\d{4,9}(?:\.\d+)*(?:/|%2f)(?:<\d[^\s<>]{1,40}>|(?![,;]10\.\d{4})[^\s<>\"“”{}|，。；])+"
 ACL = r"(?:[a-z]\d\d-\d{4}|\d{4}\.[a-z\d]+-[a-z\d]+\.\d+)"
 
 IN_TEXT = re.compile(
@@ -24,14 +24,15 @@ IN_TEXT = re.compile(
     rf"|(?:\barxiv(?:\s(?:preprint|e-prints?|id))?[\s:.,/_-]{{0,3}}(?:arxiv:\s?|abs/)?|\babs/)"
     rf"(?P<arxiv>{ARXIV}){_ARXIV_TAIL}"
     rf"|\b(?P<old_arxiv>{_OLD_ARXIV}){_ARXIV_TAIL}"
-    rf"|\[(?P<bracketed_arxiv>{_UNLABELLED_ARXIV})(?:v\d+)?\]"
+    rf"|[(\[](?P<bracketed_arxiv>{_UNLABELLED_ARXIV})(?:v\d+)?[)\]]"
     r"|\b(?:pmcid:?\s?)?(?P<pmcid>pmc\d{4,9})\b"
     r"|\b(?:pmid|pubmed id|pubmed:)[\s:]{0,3}(?P<pmid>\d{1,9})\b",
     re.IGNORECASE,
 )
 # These look like other things too, so they count only where nothing else stands beside them.
 ALONE = re.compile(
-    rf"(?<![\w.])(?:(?P<arxiv>{_UNLABELLED_ARXIV}){_ARXIV_TAIL}|(?P<acl>{ACL}))(?!\w)",
+    rf"(?<![\w.])(?:(?P<arxiv>{_UNLABELLED_ARXIV}){_ARXIV_TAIL}|(?P<acl>{ACL})"
+    r"|(?P<pmid>[1-9]\d{6,7}))(?!\w)",
     re.IGNORECASE,
 )
 
@@ -61,7 +62,7 @@ def first_in(text: str) -> Citation:
 
 
 def from_doi(doi: str) -> Citation:
-    doi = without_trailing_punctuation(re.split(r"\?\w+=|\]\(", doi)[0]).rstrip("/").lower()
+    doi = without_trailing_punctuation(re.split(r"[?&]\w+=|\]\(", doi)[0]).rstrip("/").lower()
     if preprint := _PREPRINT_DOI.match(doi):
         doi = preprint[0]
     if arxiv := re.fullmatch(rf"{re.escape(ARXIV_DOI_PREFIX)}({ARXIV})(?:v\d+)?", doi):

@@ -3,66 +3,42 @@
 import re
 from functools import lru_cache
 
-from pylatexenc import latex2text, latexwalker, macrospec
+from pylatexenc.latex2text import LatexNodes2Text
 
 from .record import one_line
 
-_SYMBOLS = {
-    "LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "textquotesingle": "'",
-    "textquotedbl": '"', "textless": "<", "textgreater": ">", "textunderscore": "_", "textbar": "|",
-    "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^", "textasciitilde": "~",
-    "slash": "/",
+_PLAIN = {
+    "---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": "",
+    r"\LaTeX": "LaTeX", r"\TeX": "TeX", r"\BibTeX": "BibTeX", r"\slash": "/", r"\textbar": "|",
+    r"\textquotesingle": "'", r"\textquotedbl": '"', r"\textless": "<", r"\textgreater": ">",
+    r"\textbraceleft": "{", r"\textbraceright": "}", r"\textunderscore": "_",
+    r"\textasciicircum": "^", r"\textasciitilde": "~",
 }  # fmt: skip
-_WRAPPERS = {
-    **dict.fromkeys(["texttt", "textsf", "textup", "textnormal", "mbox", "url", "mkbibemph"], "%s"),
-    **dict.fromkeys(["enquote", "mkbibquote"], "“%s”"),
-    "noopsort": "",
-}
-_PUNCTUATION = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": ""}
-_SPECIAL = re.compile("|".join(map(re.escape, _PUNCTUATION)))
-# Most commands are accents. Each is decoded by itself, and remembered, as the decoder is slow.
-_ACCENT = re.compile(
-    r"""\\(?:["'`^~=.]|[cvuHkr](?=[ {])) ?"""
-    r"(?:\{(?:\\[ij]|\w)\}|\\[ij]\b(?:\{\}| )?|[a-zA-Z])|\\[%&#]"
-)
 
-_syntax = latexwalker.get_default_latex_context_db()
-_syntax.add_context_category(
-    "bibliography", prepend=True, macros=[macrospec.MacroSpec(name, "{") for name in _WRAPPERS]
+# The decoder is slow, and takes a stray % or $ for syntax, so it is given only these pieces.
+_PIECE = re.compile(
+    r"""
+    (?P<style>\\(?:text(?:it|bf|sc|tt|sf|rm|up|normal)|emph|mbox|url|mkbib[a-z]+|enquote)\b\s*
+      | \\(?:it|em|bf|sc|tt|rm|relax)\b\s* | \\noopsort\{[^{}]*\})
+    | \\(?:["'`^~=.]|[bcdvuHkr](?=[ {]))\s?(?:\{\s?\\?\w\}|\\[ij]\b(?:\{\}|\s)?|\w)  # an accent
+    | \$(?!\s)(?:\\.|[^$\\]){1,200}\$(?!\d)                                # a formula, not a price
+    | \\(?:frac|sqrt|math[a-z]+|ensuremath|href)(?:\{[^{}]{1,200}\}){1,2}
+    | \\[A-Za-z]+(?:\s(?=[a-z]))? | \\. | ---? | `` | '' | [~{}]
+    """,
+    re.VERBOSE,
 )
-_meanings = latex2text.get_default_latex_context_db()
-_meanings.add_context_category(
-    "bibliography",
-    prepend=True,
-    macros=[latex2text.MacroTextSpec(name, text) for name, text in (_SYMBOLS | _WRAPPERS).items()],
-)
-_decoder = latex2text.LatexNodes2Text(latex_context=_meanings)
+_decoder = LatexNodes2Text()
 
 
 def to_text(latex: str) -> str:
-    latex = _ACCENT.sub(lambda accent: _accented(accent[0]), latex) if "\\" in latex else latex
-    # Tools leave these unescaped, meaning the characters themselves.
-    is_priced = len(re.findall(r"(?<!\\)\$", latex)) % 2 or re.search(r"\$\d[^$\\^_]* \$\d", latex)
-    if "\\" in latex or ("$" in latex and not is_priced):
-        escaped = re.sub(r"(?<!\\)[%&#$]" if is_priced else r"(?<!\\)[%&#]", r"\\\g<0>", latex)
-        try:
-            return one_line(_decoded(escaped))
-        except (
-            latexwalker.LatexWalkerError,
-            RecursionError,
-            LookupError,
-            AttributeError,
-            TypeError,
-            ValueError,
-        ):
-            pass  # The decoder fails in all these ways on commands that lack their arguments.
-    return one_line(_SPECIAL.sub(lambda mark: _PUNCTUATION[mark[0]], latex))
+    return one_line(_PIECE.sub(lambda piece: "" if piece["style"] else _decoded(piece[0]), latex))
 
 
-@lru_cache(maxsize=1000)
-def _accented(command: str) -> str:
-    return _decoded(command.replace("{}", "").rstrip())
-
-
-def _decoded(latex: str) -> str:
-    return str(_decoder.latex_to_text(latex, latex_context=_syntax))
+@lru_cache(maxsize=2000)
+def _decoded(piece: str) -> str:
+    if piece.rstrip() in _PLAIN:
+        return _PLAIN[piece.rstrip()] + piece[len(piece.rstrip()) :]
+    try:
+        return str(_decoder.latex_to_text(piece.removesuffix("{}")))
+    except (LookupError, AttributeError, TypeError, ValueError, RecursionError):
+        return ""  # The decoder fails in all these ways on a command that lacks its arguments.

@@ -33,7 +33,7 @@ _WRAPPED = re.compile(
 _URL_DEFENSE = re.compile(r"//urldefense\.\w+/v3/__(https?:.*?)__;")
 # www-nature-com.proxy.example.edu, or www.nature.com.proxy.example.edu
 _PROXIED_HOST = re.compile(
-    r"(?P<dashed>[\w-]+-(?:org|com|net|gov|edu|uk|co))\.[\w-]+\.[\w.-]+"
+    r"(?P<dashed>[\w-]+-(?:org|com|gov|edu|uk)|[\w-]*(?:www-\w+|openreview)-\w+)\.[\w-]+\.[\w.-]+"
     r"|(?P<dotted>[\w.-]+?\.(?:org|com|net|gov))\.(?=[\w.-]*(?:prox|ezp|lib"
     r"|oclc))[\w-]+\.[\w-]+\.[\w.-]+"
 )
@@ -118,7 +118,11 @@ def _unwrapped(link: str) -> SplitResult:
         # An ordinary host can have dashes too, so it takes a second sign of a proxy.
         is_library = re.search(r"prox|ezp|lib|oclc|athens|\.edu|\.ac\.", parts.netloc)
         host = host if is_library else parts.netloc.lower()
-    kept = [pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair.split("=")[0])]
+    kept = [
+        pair
+        for pair in parts.query.split("&")
+        if not _TRACKING.fullmatch(re.split("=|%3D", pair)[0])
+    ]
     fragment = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return parts._replace(netloc=host, query="&".join(kept), fragment=fragment)
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from .record import one_line
 
-_UPPER = (
-    "["
-    + "".join(chr(code) for code in [*range(0x530), *range(0x1E00, 0x1F00)] if chr(code).isupper())
-    + "]"
-)
+# Latin, Greek and Cyrillic. Python's patterns have no class for capital letters.
+_LETTERS = map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])
+_UPPER = f"[{''.join(filter(str.isupper, _LETTERS))}]"
 _PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|das|dos|du|la|le|ten|ter|al|el|bin|ben|zu)"
 _WORD = rf"(?:d['’]|al-|el-)?{_UPPER}(?:['’]|(?!{_UPPER}))[^\W\d_]++(?:[-'’][^\W\d_]++)*+"
 _DOTTED = rf"{_UPPER}(?:-{_UPPER})?\.(?:[ ]?-?{_UPPER}\.|-[a-z]\.){{0,3}}"
@@ -19,11 +17,12 @@ _SUFFIX_WORD = r"[JS]r\.?|II+|IV|2nd|3rd"
 _SUFFIX = r"(?:,? (?:Jr|Sr|II|III|2nd|3rd)\b(?:\.(?=,))?)?"
 _GIVEN = rf"(?:{_WORD}|{_DOTTED})(?: (?:{_DOTTED}|{_WORD}|{_CAPITALS})){{0,2}}"
 _FULL = rf"(?:{_GIVEN}|{_CAPITALS}) (?:{_PARTICLE} ){{0,2}}{_WORD}{_SUFFIX}"
-_INVERTED = (
-    rf"{_FAMILY}{_SUFFIX},? (?:{_DOTTED}|(?<=, ){_CAPITALS})(?: {_PARTICLE}\b){{0,2}}{_SUFFIX}"
-)
-_INVERTED_FULL = rf"{_FAMILY}, {_WORD}(?: {_DOTTED}| {_WORD})?"
+_LEADING_FAMILY = rf"(?:{_FAMILY}|{_UPPER}{{2,}}(?=, ))"
+_INITIALS = rf"(?:{_DOTTED}|(?<=, ){_CAPITALS})(?: {_PARTICLE}\b){{0,2}}"
+_INVERTED = rf"{_LEADING_FAMILY}{_SUFFIX},? {_INITIALS}{_SUFFIX}"
+_INVERTED_FULL = rf"{_LEADING_FAMILY}, {_WORD}(?: {_DOTTED}| {_WORD})?"
 _COMPACT = rf"{_FAMILY} {_CAPITALS}{_SUFFIX}"
+_SURNAME_AND_INITIALS = re.compile(rf"({_FAMILY}) ({_DOTTED}|{_CAPITALS})({_SUFFIX})")
 _INITIALS_FIRST = rf"(?:{_DOTTED} ?|{_CAPITALS} ){_FAMILY}{_SUFFIX}"
 _BETWEEN = re.compile(r"[,;]?\s(?:and|&|und)\s|,?\s(?:\.\s?\.\s?\.|…)\s?(?:&\s)?|[,;]\s")
 _OTHERS = re.compile(r"[,;]?\s(?:et\.? ?al\b\.?|and others\b)|,? ?(?:…|\.\.\.)")
@@ -43,16 +42,16 @@ _STYLES = [
 
 # Capitalised words that give a title away.
 _NOT_A_NAME = re.compile(
-    r"\b(?:\w{2,}(?:tions?|ology|ysis|ments|ical|ized|ised|ities|ness|isms?|graphy)|\w{4,}(?:ity"
-    r"|tive|tics|mics)|"
-    r"The|Of|On|In|For|With|From|Is|Are|Not|What|Why|How|When|All|Towards?|Using|Beyond|New|Part|"
-    r"Learning|Models?|Modell?ing|Networks?|Neural|Deep|Data|Language|Machines?|Systems?|Theory|"
-    r"Methods?|Review|Survey|Study|Science|Research|Journal|Proceedings|Conference|Workshop|Press|"
-    r"University|Report|Clustering|Training|Reasoning|Understanding|Processing|Computing|Mining|"
-    r"Search|Vision|Inference|Algorithms?|Graphs?|Random|Quantum|Health|Climate|Change|History|"
-    r"Human|Social|Natural|Nature|Cells?|Vitamin|Hepatitis|Type|Phase|Chapter|Volume|Lecture"
-    r"|Edition|"
-    r"World|War|Advances|Letters|Annual|International|Intelligence|Transformers?)\b"
+    r"\b(?:\w{2,}(?:tions?|ology|ysis|ments|ical|ized|ised|ities|ness|isms?|graphy)"
+    r"|\w{4,}(?:ity|tive|tics|mics)"
+    r"|The|Of|On|In|For|With|From|Is|Are|Not|What|Why|How|When|All|Towards?|Using|Beyond|New"
+    r"|Learning|Models?|Modell?ing|Networks?|Neural|Deep|Data|Language|Machines?|Systems?|Theory"
+    r"|Methods?|Review|Survey|Study|Science|Research|Journal|Proceedings|Conference|Workshop"
+    r"|University|Report|Clustering|Training|Reasoning|Understanding|Processing|Computing|Mining"
+    r"|Search|Vision|Inference|Algorithms?|Graphs?|Random|Quantum|Health|Climate|Change|History"
+    r"|Human|Social|Natural|Nature|Cells?|Vitamin|Hepatitis|Influenza|Factor|Type|Phase|Part"
+    r"|Chapter|Volume|Lecture|Edition|World|War|Advances|Letters|Annual|International"
+    r"|Intelligence|Transformers?)\b"
 )
 _ORGANISATION = re.compile(
     r"\b(?:collaboration|consortium|group|team|network|project|committee|association|associates|"
@@ -71,6 +70,10 @@ class NameList:
     is_certain: bool
     has_given_names: bool
 
+    @property
+    def are_several(self) -> bool:
+        return len(self.names) > 1 or self.has_more
+
 
 def lists_at(text: str, start: int = 0) -> list[NameList]:
     """Each way to read a list of names that begins at `start`, longest first."""
@@ -82,7 +85,9 @@ def lists_at(text: str, start: int = 0) -> list[NameList]:
             names.append(match[0])
             end = match.end()
             between = _BETWEEN.match(text, end)
-            is_last = len(names) > 1 and re.search(r"(?:and|&)\s$", text[: match.start()][-5:])
+            is_last = len(names) > 1 and re.search(
+                r"(?:and|&)\s$", text[match.start() - 5 : match.start()]
+            )
             match = rest.match(text, between.end()) if between and not is_last else None
         if not names:
             continue
@@ -117,7 +122,7 @@ def given_first(name: str) -> str:
     name = one_line(name).strip(" ,")
     if is_organisation(name):
         return name
-    if compact := re.fullmatch(rf"({_FAMILY}) ({_DOTTED}|{_CAPITALS})({_SUFFIX})", name):
+    if compact := _SURNAME_AND_INITIALS.fullmatch(name):
         family, initials, suffix = compact.groups()
         if initials not in {"AI", "II", "III"}:
             return f"{initials} {family}{suffix.replace(',', '')}"

@@ -5,33 +5,37 @@ import re
 from . import identifiers, links, typed
 from .record import Citation
 
-# Past this length, text is no citation.
-MAX_CITATION_LENGTH = 6000
-
 _MARKER = re.compile(r"^[ \t]*(?:\[\d{1,3}\][ \t]*|\d{1,3}[.)][ \t]+|[•*·▪–-][ \t]+)", re.MULTILINE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
+_UNFINISHED_LINE = re.compile(r"(?:[:,-]|\b(?:a|an|and|by|for|from|in|of|on|the|to|via|with))\s*$")
+
+# Stands where a link was.
 _GAP = "\0"
 _LABEL = (
     r"(?:\b(?:doi|url|link|pdf|paper|code|arxiv|available(?: online)?(?: at| from)?|online):"
     r"|\b(?:retrieved from|available at)|\b(?-i:URL|DOI)|\[online\]\.?)"
 )
 _AROUND_GAP = re.compile(rf"(?:{_LABEL}\s?){{0,2}}[<(\[\"“`]?{_GAP}[>)\]\"”`.,;!?]*", re.IGNORECASE)
-# Words that people put around a link, and that are no title.
-_CHATTER = re.compile(
-    r"(?:\W|\b(?:(?:i|we)(?:['’](?:ll|m|d|re))?|let['’]s|will|am|going|to|want|like|be"
-    r"|read(?:ing)?|take|see|try|look|"
-    r"at|check|out|this|that|one|the|a|my|our|is|(?:it|here)(?:['’]s)?|paper|article|preprint"
-    r"|link|pdf|url|doi|"
-    r"arxiv|for|next|week|how|what|about|and|or|also|please|thanks|maybe|on|from|via|in|cf|e\.g"
-    r"|have|you|seen|"
-    r"claim|pick|suggest|think|should|could|do|cover|present|found|interesting|great|good|cool"
-    r"|nice|looks|by)\b)*+",
+# What people say around a link is no title. It is made of small words, or addresses the reader,
+# or runs on past the link.
+_SMALL_WORDS = re.compile(
+    r"(?:\W|\b(?:(?:i|we)(?:['’](?:ll|m|d|re))?|(?:let|it|here)(?:['’]s)?|a|about|also|am|and"
+    r"|article|arxiv|at|be|by|cf|check|claim|doi|e\.g|for|from|going|how|in|is|like|link|look"
+    r"|maybe|my|next|on|one|or|our|out|paper|pdf|pick|please|preprint|read|reading|see|take|thanks"
+    r"|that|the|this|to|try|url|via|want|week|what|will)\b)*+",
+    re.IGNORECASE,
+)
+_TALK = re.compile(
+    r"^(?:(?:I|we)(?:['’]\w+| (?:will|am|think|want|would|could|should|can|found|read|suggest))"
+    r"|let['’]s|(?:has|did) anyone|have you|(?:how|what) about|check out|(?:take|have) a look"
+    r"|this (?:one|paper|week|looks)|here(?:['’]s| is)|my (?:pick|paper)|next week|hi|hey)\b"
+    rf"|\w \W?{_GAP}\W{{0,2}} (?-i:[a-z]+\b(?!:))",
     re.IGNORECASE,
 )
 
 
 def read(text: str) -> list[Citation]:
-    return [citation for item in _items(text) for citation in _read_item(item)]
+    return [citation for item in _items(text.strip()) for citation in _read_item(item)]
 
 
 def _items(text: str) -> list[str]:
@@ -39,20 +43,35 @@ def _items(text: str) -> list[str]:
     if len(_MARKER.findall(text)) > 1:
         heading, *items = _MARKER.split(text)
         return items if heading.strip().endswith(":") else [heading, *items]
-    text = re.sub(r"^(?:\[\d{1,3}\]\s*|[•*·▪-]\s+)", "", text.strip())
-    if (unnumbered := _MARKER.sub("", text)) != text and typed.read(
-        unnumbered[:MAX_CITATION_LENGTH]
-    ).authors:
-        text = unnumbered
-    for separator in (r"\n\s*\n", r"\n"):
-        parts = [part for part in re.split(separator, text) if part.strip()]
-        if len(parts) > 1 and all(_stands_alone(part) for part in parts):
-            return parts
-    # Titles that are each followed by their link.
-    pairs = re.findall(r"^(?!https?:)\S.*\nhttps?://\S+$", text, re.MULTILINE)
-    if len(pairs) > 1 and "".join("".join(pairs).split()) == "".join(text.split()):
-        return pairs
-    return [text]
+    if marker := _MARKER.match(text):
+        # A title can begin with a number, too.
+        rest = text[marker.end() :]
+        text = rest if not marker[0][0].isdigit() or typed.read(rest).authors else text
+    paragraphs = re.split(r"\n\s*\n", text)
+    if len(paragraphs) > 1 and all(map(_stands_alone, paragraphs)):
+        return paragraphs
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if len(lines) < 2 or all(map(_stands_alone, lines)):
+        return lines
+    is_link = [not _extract(line)[1] for line in lines]
+    if any(is_link):
+        return _grouped_by_link(lines, is_link)
+    # Two lines may well be one title, wrapped.
+    are_titles = len(lines) > 2 and not any(
+        line[0].islower() or _UNFINISHED_LINE.search(line) for line in lines
+    )
+    return lines if are_titles and not typed.read(text).authors else [text]
+
+
+def _grouped_by_link(lines: list[str], is_link: list[bool]) -> list[str]:
+    """Each run of words with the links under it, or with those above if the list ends in words."""
+    links_lead = is_link[0] and not is_link[-1]
+    groups = [[lines[0]]]
+    for line, before, this in zip(lines[1:], is_link, is_link[1:], strict=False):
+        if before != this and this == links_lead:
+            groups.append([])
+        groups[-1].append(line)
+    return ["\n".join(group) for group in groups]
 
 
 def _stands_alone(text: str) -> bool:
@@ -65,13 +84,10 @@ def _read_item(text: str) -> list[Citation]:
     described = typed.read(rest)
     if not named:
         return [described] if described.title else []
-    papers: list[Citation] = []
-    seen = set()
+    distinct: dict[object, Citation] = {}
     for found in named:
-        key = next(iter(found.identifiers.items()), found.url)
-        if key not in seen:
-            seen.add(key)
-            papers.append(found)
+        distinct.setdefault(next(iter(found.identifiers.items()), found.url), found)
+    papers = list(distinct.values())
     kinds = [kind for paper in papers for kind in paper.identifiers]
     if described.title and len(kinds) == len(set(kinds)):
         # A citation may well give a DOI, a preprint and a link, all for the one paper.
@@ -80,24 +96,29 @@ def _read_item(text: str) -> list[Citation]:
 
 
 def _extract(text: str) -> tuple[list[Citation], str]:
-    """The links and identifiers in the text, in order, and the words that are left."""
-    found: list[tuple[int, Citation]] = []
+    """The links and identifiers in the text, in order, and the words that describe them."""
+    found: dict[int, Citation] = {}
 
     def take(match: re.Match[str]) -> str:
         is_link = match.re is links.IN_TEXT
         citation = links.read(match[0]) if is_link else identifiers.from_match(match)
         if not citation.url:
             return match[0]
-        found.append((match.start(), citation))
+        found[match.start()] = citation
         return _GAP * len(match[0])
+
+    def take_if_alone(line: re.Match[str]) -> str:
+        is_alone = _SMALL_WORDS.fullmatch(identifiers.ALONE.sub("", line[0]))
+        for match in identifiers.ALONE.finditer(text, *line.span()) if is_alone else ():
+            take(match)
+        return identifiers.ALONE.sub(_GAP, line[0]) if is_alone else line[0]
 
     text = _MARKDOWN_LINK.sub(r"\1 \2", text)
     text = identifiers.IN_TEXT.sub(take, links.IN_TEXT.sub(take, text))
-    if _CHATTER.fullmatch(identifiers.ALONE.sub("", text)):
-        text = identifiers.ALONE.sub(take, text)
-    if found:
-        text = _AROUND_GAP.sub("", re.sub(f"{_GAP}+", _GAP, text)).strip(" \t\n,;:|–—-")
-        text = "" if _CHATTER.fullmatch(text) else text
-    return [citation for _, citation in sorted(found, key=lambda pair: pair[0])], text[
-        :MAX_CITATION_LENGTH
-    ]
+    text = re.sub(f"{_GAP}+", _GAP, re.sub(r".+", take_if_alone, text))
+    if not found:
+        return [], text
+    rest = _AROUND_GAP.sub("", text).strip(" \t\n,;:|–—-")
+    rest = re.sub(r"(?<=\w{3})\.$", "", rest)
+    is_talk = _SMALL_WORDS.fullmatch(rest) or (_TALK.search(text) and not typed.read(rest).authors)
+    return [found[start] for start in sorted(found)], "" if is_talk else rest

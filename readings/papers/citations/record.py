@@ -12,7 +12,7 @@ ET_AL = "et al."
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Tags go by name, since titles also hold things like <unk> and a<b.
 _INLINE_TAG = re.compile(
     r"</?(?:mml:[\w-]+|(?:jats:)?(?:[ibu]|em|strong|su[bp]|inf|scp?|tt|span|italic|bold|"
@@ -82,7 +82,11 @@ class Entry:
 
 def visible(text: str) -> str:
     """Drop what copying from a PDF or a web page brings along unseen."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_LIGATURES))
+    return unicodedata.normalize("NFC", _LIGATURE.sub(_spelled_out, _INVISIBLE.sub("", text)))
+
+
+def _spelled_out(ligature: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", ligature[0])
 
 
 def one_line(text: str) -> str:

@@ -8,29 +8,31 @@ from .names import given_first
 from .record import Citation, Entry, find_year, without_markup
 
 START = re.compile(
-    r"^[ \t]*(?:(?i:TY)[ \t]{1,3}-[ \t]*[A-Za-z]+|PMID- \d+(?=[ \t]*\n[A-Z]))[ \t]*$", re.MULTILINE
+    r"^[ \t]*(?:(?i:TY)[ \t]{1,3}[-–][ \t]*[A-Za-z]+|PMID- \d+(?=[ \t]*\n[A-Z]))[ \t]*$",
+    re.MULTILINE,
 )
-_TAGGED = re.compile(
-    r"\s*([A-Z][A-Z\d]{1,3}(?=\s{0,3}-(?:\s|$))|[A-Za-z][A-Za-z\d](?=  -))\s*-\s*(.*)"
+_TAG = re.compile(
+    r"^[ \t]*([A-Z][A-Z\d]{1,3}(?=[ \t]{0,3}[-–](?:\s|$))|[A-Za-z][A-Za-z\d](?=  -)|TY)[ \t]*[-–]",
+    re.MULTILINE,
 )
 
 
 def read(text: str) -> list[Entry]:
     records: list[tuple[int, defaultdict[str, list[str]]]] = []
-    tag = "ER"
-    for number, line in enumerate(text.split("\n"), start=1):
-        if tagged := _TAGGED.fullmatch(line):
-            has_ended, tag = tag == "ER", tagged[1].upper()
-            if tag in {"TY", "PMID"} and (has_ended or tag in records[-1][1]):
-                records.append((number, defaultdict(list)))
-            elif has_ended:
-                tag = "ER"
-            if tag != "ER":
-                records[-1][1][tag].append(tagged[2].strip())
-        elif tag != "ER":
-            records[-1][1][tag][-1] += f" {line.strip()}"
-    citations = [(number, _citation(fields)) for number, fields in records]
-    return [Entry(number, citation.title, citation) for number, citation in citations]
+    tags = list(_TAG.finditer(text))
+    ends = [tag.start() for tag in tags[1:]] + [len(text)]
+    line, counted_to, is_open = 1, 0, False
+    for tag, end in zip(tags, ends, strict=True):
+        name = tag[1].upper()
+        if name in {"TY", "PMID"} and (not is_open or name in records[-1][1]):
+            line, counted_to = line + text.count("\n", counted_to, tag.start()), tag.start()
+            records.append((line, defaultdict(list)))
+            is_open = True
+        is_open = is_open and name != "ER"
+        if is_open:
+            records[-1][1][name].append(text[tag.end() : end].strip())
+    citations = [(line, _citation(fields)) for line, fields in records]
+    return [Entry(line, citation.title, citation) for line, citation in citations]
 
 
 def _citation(fields: defaultdict[str, list[str]]) -> Citation:

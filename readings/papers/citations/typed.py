@@ -6,205 +6,177 @@ when it has both a list of names and a second sign of being a citation.
 
 import re
 from dataclasses import replace
+from itertools import islice
 
-from .names import NameList, lists_at
+from . import names, titles
+from .names import NameList
 from .record import Citation, one_line
+from .titles import QUOTED, YEAR
 
-_YEAR = r"(?:1[6-9]|20)\d\d"
+# Past this length, text is no citation.
+MAX_LENGTH = 6000
+MAX_PAUSES_IN_TITLE = 10
+
+_BUTTONS = re.compile(r"\s?\[(?:PDF|pdf|HTML|Abstract|BibTeX|bib|Google Scholar|CrossRef|PubMed)\]")
 _YEAR_AFTER_NAMES = re.compile(
-    rf"[.,]?\s*(?:\(Eds?\.\)[.,]?\s)?"
-    rf"(?:[(\[](?:(?P<bracketed>{_YEAR})[a-z]?(?:, [\w .–-]{{3,20}})?|n\.d\.|in press)"
-    rf"[)\]](?P<stop>[.,:])?|(?P<plain>{_YEAR})[a-z]?(?P<plain_stop>[.,:]|\s[-–—])?)\s+"
+    r"(?P<before>[.,]?)\s*(?:\(Eds?\.\)[.,]?\s)?"
+    rf"(?:[(\[](?:(?P<bracketed>{YEAR})[a-z]?(?:, [\w .–-]{{3,20}})?|n\.d\.|in press)[)\]]"
+    rf"|(?P<plain>{YEAR})[a-z]?)(?P<after>[.,:]|\s[-–—])?\s+"
 )
-# Not a page, an issue or part of an identifier.
-_YEAR_IN_TAIL = re.compile(rf"(?<![\d:/])(?<!\d[-–.])(?<!p\. ){_YEAR}(?!\d|[-–.]\d)")
-_QUOTED = re.compile(
-    r"(?:[\"“„«]|``)(.+?)(?:[\"”“»]|'')(?!\w)|['‘](.+?)['’](?=[.,]|\s*$|(?<=[.,?].)\s)", re.DOTALL
-)
-_SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\bSt)(?<!\bDr)(?<!\bMr)(?<!\be\.g)(?<!\bi\.e)(?<!\bU\.S)(?<!\bal)(?<!\.\.)"
-    r"(?:(?<!\b[A-Z])\.|\.(?!\s[a-z]))\s+|[?!]\.?\s+|\n"
-)
-_VENUE_WORD = re.compile(
-    r"(?:[Ii]n:|In\b|in (?:Proc|Adv|\d)|Proc\b|Proceedings|(?:The )?Journal|Trans\b|Transactions"
-    r"|Advances in|"
-    r"arXiv|CoRR|(?:bio|med)Rxiv|IEEE|ACM|Nature|Science|J\.|Phys\b|Annals|PLoS|Tech(?:nical"
-    r"|\.) [Rr]ep)"
-)
-_VENUE_AFTER_COMMA = re.compile(
-    rf",\s(?={_VENUE_WORD.pattern}|[A-Z][^,:]{{0,60}}{_YEAR}|[A-Z][^,]{{0,60}},\s(?:vol|pp|\d)"
-    rf"|{_YEAR}\W*$)|\s\((?=[^()]*{_YEAR}\)\W*$)"
-)
-_VENUE_END = re.compile(
-    rf"[,.]?\s\(?(?:[Vv]ol(?:ume)?\b|pp?\.|pages\b|no\.)|[,.;]\s?\(?\d|\s\(\d|\s\d+(?:[,(:.]"
-    rf"|\s\()|[\s-]{_YEAR}\W*$|\s?\[|\n"
-)
+_AFTER_NAMES = re.compile(r"[.,:]?\n|[.,:]\s|\s[-–—]\s|(?<=\.)\s|\s(?=[\"“])")
 _BEFORE_NAMES = re.compile(
-    r"[.,]?\s(?:by|[-–—|])\s|\s[(\[]|(?<=[?!])\s|[.,]?\n|(?<!\b[A-Z])\.\s|,\s"
+    r"[.,]?\s(?:by|[-–—|])\s|\s[(\[]|(?<=[?!\"”])\s|[.,]?\n|(?<!\b[A-Z])\.\s|,\s"
 )
+# What is left when the names were misread, or when the citation has no title.
+_NO_TITLE = re.compile(r"and\b|\(.*\)$|.{0,12};\d")
+# No title has a year between two full stops, so what stands before one is authors, however odd.
+_DATED = re.compile(rf"(?P<names>[^:?!]+?)\.\s\(?(?P<year>{YEAR})[a-z]?(?:, [\w ]+)?\)?\.\s(?=\D)")
 # The titles of these name another paper and its authors.
 _ABOUT_ANOTHER_PAPER = re.compile(
     r"\b(?:comment(?:s|ary)? on|repl(?:y|ies) to|response to|rejoinder|correction|erratum"
-    r"|corrigendum|"
-    r"retraction|discussion of|review of ['‘\"“]|critique of|re-?analysis of|replication of)",
+    r"|corrigendum|retraction|discussion of|review of ['‘\"“]|critique of|re-?analysis of"
+    r"|replication of)",
     re.IGNORECASE,
+)
+_AT_A_CONFERENCE = re.compile(
+    r"(?!.*\b(?:Proceedings|Findings|Conference|Workshop)\b)(?P<title>.+?)(?:[.,]\s|\s\(|\s[-–—]\s)"
+    r"(?P<venue>NeurIPS|NIPS|ICML|ICLR|(?:NA|E|T)?ACL|EMNLP|COLING|CVPR|[IE]CCV|AAAI|IJCAI|KDD|JMLR"
+    rf"|CHI|SIGIR|SIGMOD|VLDB|OSDI|SOSP|Nature|Science|PNAS),?\s(?P<year>{YEAR})\)?\.?"
 )
 
 
 def read(text: str) -> Citation:
     """The parts of a citation, or else the whole text as a title."""
+    if len(text) > MAX_LENGTH:
+        return Citation(title=one_line(text))
+    typed = _unwrapped(_BUTTONS.sub("", text))
+    # Copying from a page where each name is a link leaves a space before each comma.
+    text = re.sub(r" (?=[.,](?:\s|$))(?<!\. )", "", typed)
+    if readings := [found for found in (_authors_first(text), _title_first(text)) if found]:
+        return max(readings, key=lambda found: (found[0].is_certain, len(found[0].names)))[1]
+    if dated := _DATED.match(text):
+        title, tail = titles.title_and_tail(text[dated.end() :])
+        cited = _cited(title, *names.split(dated["names"]), tail)
+        return replace(cited, year=int(dated["year"]))
+    if short := _AT_A_CONFERENCE.fullmatch(one_line(text)):
+        title = titles.unquoted(short["title"])
+        return Citation(title=title, venue=short["venue"], year=int(short["year"]))
+    return Citation(title=titles.unquoted(one_line(typed)))
+
+
+def _unwrapped(text: str) -> str:
+    """Join the lines that break in mid-sentence. Other breaks part title, authors and venue."""
     text = "\n".join(filter(None, map(one_line, text.splitlines())))
-    text = re.sub(
-        r"\s?\[(?:PDF|pdf|HTML|Abstract|BibTeX|bib|Google Scholar|CrossRef|PubMed)\]", "", text
-    ).strip()
-    # A line that breaks in mid-sentence was only wrapped.
     text = re.sub(r"(?<=[a-z]-)\n(?=[a-z])", "", text)
-    text = re.sub(r"\n(?!by )(?=[a-z])|(?<=[,:&])\n|(?<= and)\n", " ", text)
-    readings = [found for found in (_authors_first(text), _title_first(text)) if found]
-    if not readings:
-        return Citation(title=_unquoted(one_line(text)))
-    return max(readings, key=lambda found: (found[0].is_certain, len(found[0].names)))[1]
+    return re.sub(r"\n(?!by )(?=[a-z])|(?<=[,:&])\n|(?<= and)\n", " ", text)
 
 
 def _authors_first(text: str) -> tuple[NameList, Citation] | None:
-    for authors in lists_at(text):
-        rest = text[authors.end :]
-        if dated := _YEAR_AFTER_NAMES.match(rest):
-            title, tail = _title_and_tail(rest[dated.end() :])
-            if not title or not _dates_a_citation(authors, dated, title):
-                continue
-            year = dated["bracketed"] or dated["plain"]
-            return authors, replace(_cited(title, authors, tail), year=int(year) if year else None)
-        gap = re.match(
-            r"[.,:]?\n|[.,:]\s|\s[-–—]\s|(?<=\.)\s|\s(?=[\"“])", text[authors.end :]
-        ) or (re.match(r"\s", rest) if text[authors.end - 1] == "." else None)
+    for authors in names.lists_at(text):
+        dated = _YEAR_AFTER_NAMES.match(text, authors.end)
+        gap = dated or _AFTER_NAMES.match(text, authors.end)
         if not gap:
             continue
-        rest = rest[gap.end() :]
-        title, tail = _title_and_tail(rest)
-        citation = _cited(title, authors, tail)
-        if not re.search(r"[^\W\d]{2}", title) or (title[0].islower() and not gap[0].strip()):
+        title, tail = titles.title_and_tail(text[gap.end() :])
+        citation = _cited(title, authors.names, authors.has_more, tail)
+        if not re.search(r"\w", title) or _NO_TITLE.match(title):
             continue
-        several = len(authors.names) > 1 or authors.has_more
-        is_quoted = bool(_QUOTED.match(rest))
-        if authors.is_certain:
-            is_citation = several or is_quoted or citation.year or _VENUE_WORD.match(tail)
-        elif authors.has_given_names:
-            is_stopped = gap[0][0] in ".\n" or text[authors.end - 1] == "."
-            is_citation = (
-                (is_quoted and (several or tail or is_stopped))
-                or (citation.year and (is_stopped or (several and citation.venue)))
-                or (is_stopped and len(authors.names) > 2)
-            )
-        else:
-            is_citation = is_quoted and citation.year
-        if is_citation:
+        if dated and _dates_a_citation(authors, dated, title, tail):
+            year = dated["bracketed"] or dated["plain"]
+            return authors, replace(citation, year=int(year) if year else None)
+        if not dated and _begins_a_citation(authors, gap, tail, citation):
             return authors, citation
     return None
 
 
-def _dates_a_citation(authors: NameList, dated: re.Match[str], title: str) -> bool:
+def _dates_a_citation(authors: NameList, dated: re.Match[str], title: str, tail: str) -> bool:
     """Tell "Goldberg (2003). Constructions" from "Lisbon 1755: The Earthquake"."""
-    stop = dated["stop"] or dated["plain_stop"]
-    if title[0].islower() and not stop:
+    is_stopped = dated["after"] == "."
+    if title[0].islower() and dated["after"] in {None, ":"} and not titles.starts_with_venue(tail):
         return False
-    if dated["plain"]:
-        return authors.is_certain or (
-            authors.has_given_names and stop == "." and dated[0][0] in ".,"
-        )
-    return authors.is_certain or len(authors.names) > 1 or stop == "."
+    if not dated["plain"]:
+        return authors.is_certain or authors.are_several or is_stopped
+    is_set_apart = dated["before"] or dated.string[authors.end - 1] == "."
+    if authors.is_certain and (is_set_apart or authors.are_several):
+        return True
+    return is_stopped and (bool(is_set_apart) or titles.starts_with_venue(tail))
+
+
+def _begins_a_citation(authors: NameList, gap: re.Match[str], tail: str, found: Citation) -> bool:
+    is_stopped = gap[0][0] in ".\n" or gap.string[authors.end - 1] == "."
+    is_published = bool(found.year and found.venue)
+    if QUOTED.match(gap.string, gap.end()):
+        is_person = authors.has_given_names and (authors.are_several or is_stopped)
+        return authors.is_certain or is_person or bool(found.year)
+    if found.title[0].islower() and not gap[0].strip() and not is_published:
+        return False
+    if authors.is_certain:
+        # "Frank, H. S." can only be a person, while "J. S. Bach" can be a subject.
+        is_inverted = "," in gap.string[: authors.end] and is_stopped
+        is_sure = authors.has_more or is_inverted or (authors.are_several and is_stopped)
+        return is_sure or bool(found.year or titles.VENUE_WORD.match(tail))
+    if not authors.has_given_names:
+        return authors.are_several and is_stopped and is_published
+    if not is_stopped:
+        return authors.are_several and is_published
+    has_initials = any("." in name for name in authors.names)
+    return (
+        is_published
+        or len(authors.names) > 2
+        or (authors.are_several and (has_initials or bool(found.year)))
+    )
 
 
 def _title_first(text: str) -> tuple[NameList, Citation] | None:
-    quoted = _QUOTED.match(text)
-    for gap in (
-        _BEFORE_NAMES.finditer(text)
-        if not quoted
-        else re.finditer(r"[.,]?\s(?:by\s|[-–—]\s|\()?", text)
+    quoted = QUOTED.match(text)
+    opening_lists = [found.end for found in names.lists_at(text)]
+    for gap in islice(
+        _BEFORE_NAMES.finditer(text, quoted.end() if quoted else 0), MAX_PAUSES_IN_TITLE
     ):
         title = text[: gap.start()]
-        if quoted and gap.start() != quoted.end():
+        is_quoted = bool(quoted and quoted.end() == gap.start())
+        if not is_quoted and (" " not in title or _ABOUT_ANOTHER_PAPER.search(title)):
             continue
-        if not quoted and (" " not in title or _ABOUT_ANOTHER_PAPER.search(title)):
-            continue
-        for authors in lists_at(text, gap.end()):
+        for authors in names.lists_at(text, gap.end()):
             tail = text[authors.end :]
-            citation = _cited(_unquoted(title), authors, tail)
-            if _ends_a_citation(authors, gap[0], tail, citation, is_quoted=bool(quoted)):
+            citation = _cited(titles.unquoted(title), authors.names, authors.has_more, tail)
+            is_all_names = authors.end in opening_lists
+            if not is_all_names and _ends_a_citation(authors, gap, citation, is_quoted=is_quoted):
                 return authors, citation
     return None
 
 
 def _ends_a_citation(
-    authors: NameList, gap: str, tail: str, citation: Citation, *, is_quoted: bool
+    authors: NameList, gap: re.Match[str], found: Citation, *, is_quoted: bool
 ) -> bool:
-    if not re.match(r"$|[.,;)\]\n]|\s(?:[(\d–—-]|in\s|[A-Z]{2})", tail) and not authors.has_more:
+    tail, mark = gap.string[authors.end :], gap[0].strip()
+    is_whole = re.match(r"$|[.,;)\]\n]|\s(?:[(\d–—-]|in\s|[A-Z]{2})", tail)
+    if not (is_whole or authors.has_more or gap.string[authors.end - 1] == "."):
         return False
-    if tail.strip(" .)]") and not citation.year and "\n" not in gap:
+    if tail.strip(" .)]") and not found.year and "\n" not in gap[0]:
         return False
-    count = len(authors.names)
+    is_published = bool(found.year and found.venue)
     if authors.has_more and authors.is_certain:
         return True
-    if gap.strip() in {"(", "["}:
-        return count > 1 and bool(citation.year) and not citation.venue
+    if is_quoted:
+        return authors.has_given_names or bool(found.year)
+    if mark in {"(", "["}:
+        return authors.are_several and bool(found.year) and not found.venue
     if not authors.has_given_names:
-        return is_quoted and bool(citation.year)
-    if is_quoted or (count > 1 and authors.is_certain and (citation.year or gap.strip() != "by")):
+        return authors.are_several and is_published and found.venue.isupper()
+    if authors.are_several and authors.is_certain and (found.year or mark != "by"):
         return True
-    if gap.strip() in {"", "."}:
-        return (
-            bool(citation.year and (count > 1 or citation.venue))
-            or count > 2
-            or (count > 1 and "\n" in gap)
-        )
-    return bool(
-        citation.year and citation.venue and (count > 1 or authors.is_certain or "by" in gap)
-    )
+    if mark in {"", "."}:
+        is_byline = authors.are_several and (bool(found.year) or "\n" in gap[0])
+        return is_published or is_byline or len(authors.names) > 2
+    return is_published and (authors.are_several or authors.is_certain or "by" in mark)
 
 
-def _title_and_tail(text: str) -> tuple[str, str]:
-    if (quoted := _QUOTED.match(text)) and not re.match(r":|\s[a-z]{3}", text[quoted.end() :]):
-        inner, tail = quoted[1] or quoted[2], text[quoted.end() :]
-        if not tail or tail[0] in ".,\n" or inner[-1] in ".," or _is_venue(tail.strip()):
-            return inner, tail.lstrip(" .,\n")
-    for end in _SENTENCE_END.finditer(text):
-        title, tail = text[: end.start()], text[end.end() :]
-        if end[0][0] in "?!\n" and "." not in end[0] and not _is_venue(tail):
-            continue
-        if comma := re.search(rf",\s(?={_VENUE_WORD.pattern})", title):
-            return text[: comma.start()], text[comma.end() :]
-        return title + (end[0][0] if end[0][0] in "?!" else ""), tail
-    if comma := _VENUE_AFTER_COMMA.search(text):
-        return text[: comma.start()], text[comma.end() :]
-    return text, ""
-
-
-def _is_venue(text: str) -> bool:
-    """After a question mark or a line break comes either the venue or the rest of the title."""
-    first = re.split(r"\.\s|\n", text)[0]
-    is_short = first.count(" ") < 2 and not first.startswith(("A ", "An ", "The "))
-    follows = text[len(first) :].lstrip(". \n")
-    if _VENUE_WORD.match(text):
-        return True
-    if re.match(r"In\b|Proc|arXiv", follows) or ", in" in first:
-        return False
-    return bool(re.search(r"\d", first) or (is_short and follows) or re.match(r"\d", follows))
-
-
-def _cited(title: str, authors: NameList, tail: str) -> Citation:
-    years = re.findall(rf"\(({_YEAR})\)", tail) or _YEAR_IN_TAIL.findall(tail)
-    venue = re.sub(r"^[\s.,;:()\]–—-]*(?:[Ii]n:?\s)?", "", tail)
-    venue = _VENUE_END.split(venue)[0].strip(" .,;:")
-    venue = venue.removesuffix(")") if "(" not in venue else venue
+def _cited(title: str, authors: list[str], has_more_authors: bool, tail: str) -> Citation:
     return Citation(
         title=one_line(title).strip(" ,").removesuffix("."),
-        authors=authors.names,
-        has_more_authors=authors.has_more,
-        venue=venue if re.search(r"[^\W\d]{2}", venue) else "",
-        year=int(years[-1]) if years else None,
+        authors=authors,
+        has_more_authors=has_more_authors,
+        venue=titles.venue_in(tail),
+        year=titles.year_in(tail),
     )
-
-
-def _unquoted(text: str) -> str:
-    match = re.fullmatch(r"[\"“„«]([^\"“”«»]+)[\"”“»][.,]?|\*+([^*]+)\*+|‘([^‘’]+)’", text)
-    return match[match.lastindex or 0].strip(" ,") if match else text

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from readings.papers.citations import parse
 
 DRESSES = ["{}", " {}. ", "({}).", "<{}>", "I'll read {}, thanks!", "“{}”", "[{}]"]
+TALK = ["I think {} is relevant to us.", "Has anyone seen {}?", "See {} for details."]
 
 NAMED = {
     ("arxiv_id", "1706.03762"): [
@@ -129,3 +130,9 @@ def test_any_text_is_read_and_gives_only_web_links(text):
         assert citation.doi == citation.doi.lower()
         for link in filter(None, [citation.url, citation.pdf_url]):
             assert link.startswith(("http://", "https://"))
+
+
+@pytest.mark.parametrize("talk", TALK)
+def test_talk_around_a_link_is_no_title(talk):
+    [citation] = parse(talk.format("doi:10.5555/mud"))
+    assert (citation.title, citation.doi) == ("", "10.5555/mud")

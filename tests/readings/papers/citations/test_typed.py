@@ -28,6 +28,13 @@ STYLES = [
     "Okafor et al., 2017 - {}",
     "Okafor & Chen (2017). {}.",
     "Okafor (2017). {}.",
+    "Amara Okafor , Mei Chen , and José Núñez . 2017 . {} . In Proceedings of Coasts .",
+    "Okafor, A.B., {}, JOURNAL OF COASTS 44: 1699 (2017).",
+    "Okafor 2017. {}. CACM.",
+    "Okafor, Chen, Berg. {}. JMLR 2017",
+    "amara Okafor and The Mud Team. 2017. {}. In Proceedings of Coasts.",
+    "{}, Okafor, Chen, and Berg, ICDM 2017",
+    "{}. Okafor, A. Journal of Coasts 2017",
     "{} (Okafor et al., 2017)",
     "{} (Okafor and Chen, 2017)",
     "{} by Okafor et al. ICML 2017",
@@ -104,6 +111,11 @@ def test_a_title_may_end_in_a_question_mark():
         "Replacing <unk> when a<b & c>d",
         "深度学习综述",
         "3. Mai",
+        "U.S. Census 2020. Methods and results",
+        "Strain A, Strain B, and RSV: co-circulation",
+        "Bayes, Laplace and Fisher (1922): three views",
+        "Big Bird. Transformers for longer sequences, 2020",
+        "Findings of the Shared Task (ACL 2019)",
     ],
 )
 def test_a_bare_title_is_left_alone(title):
@@ -134,3 +146,13 @@ def test_a_reference_list_gives_each_paper(separator, marker):
 def test_a_citation_keeps_its_identifier(ending):
     [citation] = parse(f"{STYLES[0].format(TITLE)} {ending}")
     assert (citation.title, citation.doi, citation.year) == (TITLE, "10.5555/mud.7", 2017)
+
+
+def test_a_title_with_only_its_conference():
+    [citation] = parse(f"{TITLE} (NeurIPS 2017)")
+    assert (citation.title, citation.venue, citation.year) == (TITLE, "NeurIPS", 2017)
+
+
+def test_a_column_of_titles():
+    titles = ["Mud moves", "Sand stays", "Salt dissolves"]
+    assert [citation.title for citation in parse("\n".join(titles))] == titles
