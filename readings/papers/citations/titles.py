@@ -55,7 +55,7 @@ def starts_with_venue(text: str) -> bool:
         return True
     first = re.split(r"\.\s|\n", text, maxsplit=1)[0]
     follows = text[len(first) :].lstrip(". \n")
-    if re.match(r"In\b|Proc|arXiv", follows) or ", in" in first:
+    if re.match(r"In\b|Proc|arXiv", follows) or re.match(r"(?:A|An|The) [a-z]|.*, in\b", first):
         return False
     is_short = first.count(" ") < 2 and not first.startswith(("A ", "An ", "The "))
     has_number = bool(re.search(r"\d", first) or re.match(r"\d", follows))

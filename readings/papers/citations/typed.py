@@ -53,7 +53,7 @@ def read(text: str) -> Citation:
     # Copying from a page where each name is a link leaves a space before each comma.
     text = re.sub(r" (?=[.,](?:\s|$))(?<!\. )", "", typed)
     if readings := [found for found in (_authors_first(text), _title_first(text)) if found]:
-        return max(readings, key=lambda found: (found[0].is_certain, len(found[0].names)))[1]
+        return max(readings, key=lambda reading: _plausibility(*reading))[1]
     if dated := _DATED.match(text):
         title, tail = titles.title_and_tail(text[dated.end() :])
         cited = _cited(title, *names.split(dated["names"]), tail)
@@ -62,6 +62,13 @@ def read(text: str) -> Citation:
         title = titles.unquoted(short["title"])
         return Citation(title=title, venue=short["venue"], year=int(short["year"]))
     return Citation(title=titles.unquoted(one_line(typed)))
+
+
+def _plausibility(authors: NameList, found: Citation) -> tuple[bool, bool, bool, int]:
+    """Some text can be read with the authors first or with the title first."""
+    # In a misreading, what is taken for the venue holds whole sentences.
+    is_tidy = not re.search(r"[a-z]{5}\. [A-Z]|, and ", found.venue)
+    return is_tidy, bool(found.year), authors.is_certain, len(authors.names)
 
 
 def _unwrapped(text: str) -> str:
@@ -129,7 +136,6 @@ def _begins_a_citation(authors: NameList, gap: re.Match[str], tail: str, found: 
 
 def _title_first(text: str) -> tuple[NameList, Citation] | None:
     quoted = QUOTED.match(text)
-    opening_lists = [found.end for found in names.lists_at(text)]
     for gap in islice(
         _BEFORE_NAMES.finditer(text, quoted.end() if quoted else 0), MAX_PAUSES_IN_TITLE
     ):
@@ -140,8 +146,7 @@ def _title_first(text: str) -> tuple[NameList, Citation] | None:
         for authors in names.lists_at(text, gap.end()):
             tail = text[authors.end :]
             citation = _cited(titles.unquoted(title), authors.names, authors.has_more, tail)
-            is_all_names = authors.end in opening_lists
-            if not is_all_names and _ends_a_citation(authors, gap, citation, is_quoted=is_quoted):
+            if _ends_a_citation(authors, gap, citation, is_quoted=is_quoted):
                 return authors, citation
     return None
 
