@@ -38,6 +38,7 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
     draft = Draft(reading, member)
     part = draft.part(key)
     form.initial["text"] = part.text or draft.drafted_text(part)
+    form.fields["text"].widget.attrs["data-keep"] = f"summary-{member.pk}-{pk}-{key}"
     quoted = [quote.post_id for quote in sources(part) if part.section != Section.OVERVIEW]
     posts = Post.objects.visible_to(draft.viewer).filter(pk__in=quoted).select_related("author")
     context = {"reading": reading, "form": form, "row": editor.row(draft, part), "posts": posts}

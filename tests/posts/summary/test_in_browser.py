@@ -13,6 +13,7 @@ def test_the_leader_edits_drops_publishes_and_opens_the_agenda(visit, reading, l
 
     page.get_by_role("group", name="Replay During Naps").get_by_role("link", name="Edit").click()
     page.get_by_label("Your wording").fill("Birds rehearse asleep.")
+    page.reload()  # What was typed is kept in the browser.
     page.get_by_role("button", name="Save").click()
     page.get_by_role("group", name="Questions: Mia").get_by_role("button", name="Leave out").click()
     page.get_by_role("button", name="Put back").wait_for()
