@@ -27,6 +27,7 @@ class Document:
     text: str
     author_id: int | None
     date: datetime
+    subkind: str = ""  # Such as "summary", for filtering.
 
 
 def put(*documents: Document) -> None:
@@ -52,7 +53,7 @@ def _entry(document: Document) -> Entry:
         *text_terms,
         labels.BREAK,
         *title_terms,
-        *labels.scope(document.group_id, document.kind, document.author_id),
+        *labels.scope(document.group_id, document.author_id, document.kind, document.subkind),
         *_prominence(text_terms, title_terms),
     ]
     return Entry(

@@ -6,9 +6,9 @@ BREAK = ":"
 TITLE_LEVEL = 4
 
 
-def scope(group_id: int, kind: str | None, author_id: int | None) -> list[str]:
-    named = {"group": group_id, "kind": kind, "author": author_id}
-    return [f"{name}:{value}" for name, value in named.items() if value]
+def scope(group_id: int, author_id: int | None, *kinds: str) -> list[str]:
+    named = [("group", group_id), ("author", author_id), *(("kind", kind) for kind in kinds)]
+    return [f"{name}:{value}" for name, value in named if value]
 
 
 def prominent(term: str, level: int) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -28,6 +28,12 @@ class Match(NamedTuple):
     object_id: int
 
 
+class Excerpt(NamedTuple):
+    date: datetime
+    text: str
+    terms: str
+
+
 def parse(text: str) -> list[Phrase]:
     """The phrases that a match must all hold. Only quotation marks have a meaning."""
     phrases = []
@@ -43,20 +49,34 @@ def matches(
     phrases: list[Phrase],
     *,
     group_id: int,
-    kind: str | None = None,
+    kind: str = "",
     author_id: int | None = None,
     span: Span | None = None,
 ) -> Iterator[Match]:
     """Every match, best first, fetched as it is needed. The caller checks who may see each."""
     if not phrases:
         return
-    required = [*phrases, *((label,) for label in labels.scope(group_id, kind, author_id))]
+    required = [*phrases, *((label,) for label in labels.scope(group_id, author_id, kind))]
     seen = set()
     for rank in _ranks(phrases):
         for match in _last_added_first([*rank, *required], span):
             if match.entry_id not in seen:
                 seen.add(match.entry_id)
                 yield match
+
+
+def excerpts(entry_ids: list[int]) -> dict[int, Excerpt]:
+    """What snippets are cut from. As a queryset, this would cost more than the search itself."""
+    if not entry_ids:
+        return {}
+    places = ", ".join(["%s"] * len(entry_ids))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT id, date, text, terms FROM search_entry WHERE id IN ({places})", entry_ids
+        )
+        return {
+            pk: Excerpt(date.replace(tzinfo=UTC), *rest) for pk, date, *rest in cursor.fetchall()
+        }
 
 
 def _ranks(phrases: list[Phrase]) -> Iterator[list[Phrase]]:

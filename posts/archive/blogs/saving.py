@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from django.db.models import QuerySet
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from posts.models import Comment, Kind, Post, Tag
+from posts.models import LINE_LENGTH, TAG_LENGTH, Comment, Kind, Post, Tag, tag_slug
 from readinggroup.accounts.models import NAME_LENGTH
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Group, Member
@@ -18,9 +17,6 @@ from .conversion.markdown import to_markdown
 from .sources.entries import BlogComment, BlogPost
 from .staging import STAGED
 from .survey import import_key
-
-TITLE_LENGTH = 300
-TAG_LENGTH = 100
 
 Rendered = tuple[BlogPost, Post] | tuple[BlogComment, Comment]
 Row = TypeVar("Row", Post, Comment)
@@ -33,7 +29,7 @@ def render(entry: BlogPost | BlogComment, *, group: Group, audience: str) -> Ren
         comment = Comment(**common, audience=audience, created_at=entry.date)
         comment.set_text(to_markdown(entry.html))
         return entry, comment
-    post = Post(**common, kind=Kind.NOTE, title=_one_line(entry.title, TITLE_LENGTH))
+    post = Post(**common, kind=Kind.NOTE, title=_one_line(entry.title, LINE_LENGTH))
     if entry.published:
         post.audience, post.published_at, post.is_pinned = audience, entry.date, entry.pinned
     else:
@@ -64,7 +60,7 @@ def save(batch: list[Rendered], *, group: Group) -> None:
 def _save_posts(group: Group, batch: list[tuple[BlogPost, Post]]) -> None:
     Post.objects.bulk_create(post for entry, post in batch)
     names = {
-        _slug(name): _one_line(name, TAG_LENGTH) for entry, post in batch for name in entry.tags
+        tag_slug(name): _one_line(name, TAG_LENGTH) for entry, post in batch for name in entry.tags
     }
     Tag.objects.bulk_create(
         [Tag(group=group, slug=slug, name=name) for slug, name in names.items() if slug],
@@ -74,7 +70,7 @@ def _save_posts(group: Group, batch: list[tuple[BlogPost, Post]]) -> None:
     Post.tags.through.objects.bulk_create(
         Post.tags.through(post_id=post.pk, tag_id=tag_ids[slug])
         for entry, post in batch
-        for slug in set(map(_slug, entry.tags)) - {""}
+        for slug in set(map(tag_slug, entry.tags)) - {""}
     )
 
 
@@ -122,10 +118,6 @@ def _authors(group: Group, names: Iterable[str]) -> dict[str, Member]:
 
 def _author_name(entry: BlogPost | BlogComment) -> str:
     return _one_line(entry.author, NAME_LENGTH) or _("Anonymous")
-
-
-def _slug(name: str) -> str:
-    return slugify(name, allow_unicode=True)[:TAG_LENGTH]
 
 
 def _one_line(text: str, length: int) -> str:

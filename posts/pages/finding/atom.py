@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -9,7 +10,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
 from django.utils.xmlutils import SimplerXMLGenerator
 
-from posts.models import Post
+from posts.models import Kind, Post
 from posts.summary.published import fill_in
 from readinggroup.addresses import absolute
 from readinggroup.groups.viewer import Viewer
@@ -17,11 +18,14 @@ from readinggroup.markup.plain import FORMULA
 from readinggroup.times import moment
 from readings.models import Reading
 
+from .headings import POST_COLUMNS, Heading, post_heading
+
 ENTRIES = 10
 
 Entry = dict[str, Any]
 
 _LINK_ON_THIS_SITE = re.compile(r'(<(?:a|img) [^>]*?\b(?:href|src)=")/(?!/)')
+_LABEL = re.compile(r"(/\d+)[^/]*/$")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -50,48 +54,50 @@ def post_entries(viewer: Viewer, *, tag: str = "") -> Iterator[Entry]:
     posts = Post.objects.visible_to(viewer)
     if tag:
         posts = posts.filter(tags__slug=tag)
-    newest = list(
-        posts.select_related("author", "paper")
-        .only(
-            *("group", "kind", "reading", "title", "html", "text", "published_at", "edited_at"),
-            *("author__name", "paper__title", "paper__url"),
-        )
-        .order_by("-published_at", "-pk")[:ENTRIES]
-    )
-    fill_in(newest, viewer)
-    for post in newest:
-        yield _entry(post, post.author.name, post.html) | {
-            "pubdate": post.published_at,
-            "updateddate": post.edited_at or post.published_at,
-        }
+    newest = posts.order_by("-published_at", "-pk")[:ENTRIES]
+    rows = newest.values_list("html", "published_at", "edited_at", *POST_COLUMNS)
+    summaries = _whole_summaries(viewer, [row[3] for row in rows if row[4] == Kind.SUMMARY])
+    for html, published_at, edited_at, pk, *columns in rows:
+        heading = post_heading(viewer.group, pk, *columns)
+        yield _entry(heading, summaries.get(pk, html), published_at, edited_at)
+
+
+def _whole_summaries(viewer: Viewer, ids: list[int]) -> dict[int, str]:
+    summaries = list(Post.objects.visible_to(viewer).filter(pk__in=ids)) if ids else []
+    fill_in(summaries, viewer)
+    return {summary.pk: summary.html for summary in summaries}
 
 
 def reading_entries(viewer: Viewer) -> Iterator[Entry]:
     readings = Reading.objects.visible_to(viewer).announced().select_related("leader")
     for reading in readings.with_papers().order_by("-meets_at")[:ENTRIES]:
+        place = reading.place if viewer.member else reading.public_place
         with timezone.override(viewer.zone):
-            when_and_where = " · ".join(filter(None, [moment(reading.meets_at), reading.place]))
+            when_and_where = " · ".join(filter(None, [moment(reading.meets_at), place]))
         html = format_html("<p>{}</p>{}", when_and_where, reading.body)
-        announced_at = reading.announced_at or reading.meets_at
-        yield _entry(reading, str(reading.leader or viewer.group), html) | {
-            "pubdate": announced_at,
-            "updateddate": announced_at,
-        }
+        leader = str(reading.leader or viewer.group)
+        heading = Heading("reading", str(reading), reading.get_absolute_url(), leader)
+        yield _entry(heading, html, reading.announced_at or reading.meets_at)
 
 
-def _entry(row: Post | Reading, author: str, html: str) -> Entry:
-    link = absolute(row.get_absolute_url())
+def _entry(
+    heading: Heading, html: str, published: datetime, edited: datetime | None = None
+) -> Entry:
     return {
-        "title": _NOT_XML.sub("", str(row)),
-        "link": link,
+        "title": _NOT_XML.sub("", heading.title),
+        "link": absolute(heading.url),
         # The address without its words, which stays the same when the title changes.
-        "unique_id": link.replace(f"/{row.labelled_id}/", f"/{row.pk}/"),
-        "author_name": _NOT_XML.sub("", author),
-        "content": _NOT_XML.sub("", _for_a_reader(html)),
+        "unique_id": absolute(_LABEL.sub(r"\1/", heading.url)),
+        "author_name": _NOT_XML.sub("", heading.author),
+        "content": _for_a_reader(html),
+        "pubdate": published,
+        "updateddate": edited or published,
     }
 
 
 def _for_a_reader(html: str) -> str:
     """A feed reader neither typesets maths nor knows this site's address."""
     html = FORMULA.sub(lambda found: ("$${}$$" if found[1] else "${}$").format(found[2]), html)
-    return _LINK_ON_THIS_SITE.sub(lambda link: link[1] + absolute("/"), html)
+    html = _LINK_ON_THIS_SITE.sub(lambda link: link[1] + absolute("/"), html)
+    # The renderer has removed every other character that XML forbids.
+    return html.replace("\ufffe", "").replace("\uffff", "")

@@ -4,10 +4,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import conditional_page, require_safe
 
+from posts.models import tag_slug
 from readinggroup.accounts.models import new_key
 from readinggroup.addresses import absolute
 from readinggroup.groups.access import group_page
@@ -53,6 +53,6 @@ def _feed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.GET.get("kind") == "reading":
         entries, path = atom.reading_entries(viewer), f"{path}?kind=reading"
     else:
-        tag = slugify(request.GET.get("tag", ""), allow_unicode=True)
+        tag = tag_slug(request.GET.get("tag", ""))
         entries, path = atom.post_entries(viewer, tag=tag), f"{path}?tag={tag}" if tag else path
     return HttpResponse(atom.write(viewer, entries, path=path), atom.WholeTextFeed.content_type)

@@ -3,13 +3,14 @@ from typing import cast
 from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Kind, Post
+from posts.models import Comment, Post
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 
-from .results import ResultKind
+from .results import KINDS
 
 FIRST_YEAR, LAST_YEAR = 1900, 2200
 
@@ -18,7 +19,7 @@ class FilterForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind"),
         required=False,
-        choices=[("", _("Anything")), *ResultKind.choices, *Kind.choices],
+        choices=[("", _("Anything")), *KINDS.items()],
     )
     person = forms.TypedChoiceField(label=_("Person"), required=False, coerce=int, empty_value=None)
     year = forms.IntegerField(
@@ -32,7 +33,9 @@ class FilterForm(forms.Form):
 
 
 def _people(viewer: Viewer) -> QuerySet[Member]:
-    """Those whose name the viewer can already see on a post or comment."""
+    """For outsiders, only those whose name they can already see on a post or comment."""
+    if viewer.member:
+        return viewer.group.members.exclude(removed_at__gt=timezone.now())
     wrote = Exists(Post.objects.visible_to(viewer).filter(author=OuterRef("pk")))
     commented = Exists(Comment.objects.visible_to(viewer).filter(author=OuterRef("pk")))
     return viewer.group.members.filter(wrote | commented)
