@@ -1,5 +1,5 @@
 from datetime import date, datetime, time
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest
@@ -15,9 +15,9 @@ from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 
 from . import actions, dates
-from .actions.details import MOST_FOCUS_PAPERS
+from .actions.details import MOST_FOCUS_PAPERS, NOTE_LENGTH
 from .calendar.actions import calendar_url
-from .models import Reading
+from .models import Claim, Reading
 from .papers.api import PaperIn, as_citation
 
 router = Router(tags=["Readings"])
@@ -31,14 +31,15 @@ def _day_or_moment(text: object) -> date | datetime:
 
 
 Time = Annotated[datetime | date, BeforeValidator(_day_or_moment)]
+Text = Annotated[str, Field(max_length=NOTE_LENGTH)]
 Papers = Annotated[list[PaperIn], Field(max_length=MOST_FOCUS_PAPERS)]
 
 
 class ReadingFields(Schema):
-    leader: str | None = Field(None, description="A member's address, or null for no leader.")
-    note: str | None = None
-    place: str | None = None
-    title: str | None = Field(None, description="For a meeting with no paper, or with several.")
+    leader: Text | None = Field(None, description="A member's address, or null for no leader.")
+    note: Text | None = None
+    place: Text | None = None
+    title: Text | None = Field(None, description="For a meeting with no paper, or with several.")
     claims_due: Time | None = None
     commentary_due: Time | None = None
     reflection_due: Time | None = None
@@ -77,7 +78,7 @@ class ReadingOut(Schema):
 
 class NewClaim(Schema):
     paper: PaperIn
-    remark: str | None = None
+    remark: Text | None = None
 
 
 class ClaimOut(Schema):
@@ -101,7 +102,7 @@ def announce_reading(request: HttpRequest, slug: str, body: NewReading) -> Readi
     return actions.announce_reading(actor=member, **details)
 
 
-@router.patch("readings/{int:reading_id}", response=ReadingOut)
+@router.patch("readings/{id:reading_id}", response=ReadingOut)
 def change_reading(request: HttpRequest, reading_id: int, body: ReadingChange) -> Reading:
     """For its leader and admins. Deadlines that are not given move with the meeting."""
     member, reading = _find(request, reading_id)
@@ -112,8 +113,8 @@ def change_reading(request: HttpRequest, reading_id: int, body: ReadingChange) -
     )
 
 
-@router.post("readings/{int:reading_id}/claims", response=ClaimOut)
-def claim_paper(request: HttpRequest, reading_id: int, body: NewClaim) -> Any:
+@router.post("readings/{id:reading_id}/claims", response=ClaimOut)
+def claim_paper(request: HttpRequest, reading_id: int, body: NewClaim) -> Claim:
     """Say which related paper the caller will read. Saying it twice makes one claim."""
     member, reading = _find(request, reading_id)
     paper = as_citation(body.paper)

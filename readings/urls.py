@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .absences import views as absences
 from .calendar import views as calendar
@@ -21,7 +21,7 @@ one_reading = [
     path("meeting.ics", calendar.download, name="ics"),
 ]
 
-one_group = [
+one_group: list[URLPattern | URLResolver] = [
     path("announce/", readings.announce, name="announce"),
     path("readings/<id:pk>/", include(one_reading)),
     path("claims/<id:pk>/", claims.change_claim, name="change_claim"),

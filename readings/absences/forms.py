@@ -1,6 +1,7 @@
-from typing import Any, cast
+from typing import cast
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.models import Member, Step
@@ -20,8 +21,8 @@ class ExtensionForm(forms.Form):
     step = forms.TypedChoiceField(label=_("Step"), coerce=Step)
     due = GroupTimeField(label=_("New deadline"))
 
-    def __init__(self, *args: Any, reading: Reading) -> None:
-        super().__init__(*args, initial={"step": Step.COMMENTARY})
+    def __init__(self, data: QueryDict | None, *, reading: Reading) -> None:
+        super().__init__(data, initial={"step": Step.COMMENTARY})
         members = cast(forms.ModelChoiceField[Member], self.fields["member"])
         members.queryset = reading.group.members.current().order_by("name")
         steps = cast(forms.ChoiceField, self.fields["step"])

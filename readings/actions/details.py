@@ -109,6 +109,8 @@ def check_details(details: Details) -> None:
 
 def fill_in(reading: Reading, details: Details) -> None:
     """Set the reading's own fields. Deadlines that are not given follow the meeting."""
+    if details.get("speaker") and not reading.speaker and reading.format == Reading.Format.PAPER:
+        details = {"format": Reading.Format.TALK, **details}
     if details.get("format", reading.format) != reading.format and not details.get("papers"):
         _drop_paper_steps(reading, details["format"])
     if "meets_at" in details:

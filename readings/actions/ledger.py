@@ -60,6 +60,8 @@ def _time_announcements(group: Group) -> None:
     ready = readings.planned().coming().exclude(pk__in=readings.without_subject())
     readings.exclude(announce_at=None).exclude(pk__in=ready).update(announce_at=None)
     ready_ids = set(ready.values_list("pk", flat=True))
+    if not ready_ids:
+        return
     unfinished = (
         readings.held()
         .filter(meets_at__gt=now - timedelta(minutes=group.minutes))

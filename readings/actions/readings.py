@@ -150,8 +150,8 @@ def _starting_point(actor: Member, details: Details) -> Reading:
     """A new reading fills the empty date planned for its day, if there is one for the actor."""
     group = actor.group
     readings = Reading.objects.in_group(group)
-    if "form_key" in details:
-        same_form = readings.filter(form_key=details["form_key"], meets_at=details.get("meets_at"))
+    if "form_key" in details and "meets_at" in details:
+        same_form = readings.filter(form_key=details["form_key"], meets_at=details["meets_at"])
         if sent_twice := same_form.first():
             return sent_twice
     day = details["meets_at"].astimezone(group.zone).date() if "meets_at" in details else None

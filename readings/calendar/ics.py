@@ -27,7 +27,7 @@ def write(name: str, events: Iterable[Event]) -> bytes:
         calendar.add("x-wr-calname", _text(name))
         calendar.add("refresh-interval", REFRESH_INTERVAL, {"value": "DURATION"})
     calendar.subcomponents.extend(events)
-    return calendar.to_ical(sorted=False)
+    return bytes(calendar.to_ical(sorted=False))
 
 
 def events_for(viewer: Viewer, readings: Sequence[Reading]) -> Iterator[Event]:

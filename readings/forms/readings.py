@@ -50,7 +50,8 @@ class ReadingForm(forms.Form):
     def __init__(
         self, *args: Any, member: Member, reading: Reading, offered: Sequence[Paper] = ()
     ) -> None:
-        super().__init__(*args, initial=forms.model_to_dict(reading, PLAIN_FIELDS))
+        super().__init__(*args)
+        self.initial = forms.model_to_dict(reading, PLAIN_FIELDS)
         self.member, self.reading = member, reading
         self.current_papers = reading.papers if reading.pk else []
         self.initial["note"] = reading.text

@@ -1,6 +1,7 @@
 """Who is told of what. Each function runs inside the transaction that made the change."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.utils import timezone
 
@@ -73,7 +74,7 @@ def _tell_group(
     reading.notices += 1
     reading.save(update_fields=["notices"])
     group, key = reading.group, f"reading:{reading.uid}:{reading.pk}:{reading.notices}"
-    about = {"reading_id": reading.pk, "notice": reading.notices}
+    about: dict[str, Any] = {"reading_id": reading.pk, "notice": reading.notices}
     # The composers decline once the meeting is past, wherever it has been moved to by then.
     expires_at = reading.meets_at + dates.WEEK
     notify(

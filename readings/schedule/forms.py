@@ -62,18 +62,18 @@ class TermForm(forms.Form):
     )
 
     def __init__(self, *args: Any, group: Group) -> None:
+        super().__init__(*args)
         self.group = group
         members = group.members.current().annotate(led_at=Max("leads__meets_at"))
         members = members.order_by(F("led_at").asc(nulls_first=True), "name")
         first_day = usual_reading(group).day
-        initial = {
+        self.initial = {
             "hour": group.hour,
             "first_day": first_day,
             "last_day": first_day + (TERM_WEEKS - 1) * dates.WEEK,
             "leading": ROTATE,
             "leaders": [member.pk for member in members if member.takes_part],
         }
-        super().__init__(*args, initial=initial)
         cast("forms.ModelMultipleChoiceField[Member]", self.fields["leaders"]).queryset = members
         self.fields["hour"].help_text = zone_hint(group.zone)
 

@@ -1,6 +1,7 @@
 """Leaders trading dates. It takes both of them, or an admin."""
 
 from copy import copy
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -49,7 +50,7 @@ def offer_swap(
             return None
         if wanted.leader is None:
             raise ValidationError({"wanted": _("In this group, an admin gives out open dates.")})
-        terms = {"wanted": wanted, "with_papers": with_papers}
+        terms: dict[str, Any] = {"wanted": wanted, "with_papers": with_papers}
         SwapOffer.objects.filter(offered=reading).exclude(**terms).delete()
         offer, _created = SwapOffer.objects.get_or_create(offered=reading, **terms)
         notify(

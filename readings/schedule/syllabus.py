@@ -68,7 +68,9 @@ def enter_syllabus(*, actor: Member, entries: Sequence[Entry]) -> list[Reading]:
 def _enter(actor: Member, entry: Entry, before: Reading) -> Reading:
     details: Details = {"leader": entry.leader} if entry.leader else {}
     papers = None
-    if entry.title or entry.papers:
+    if entry.holiday is not None:
+        details["cancel_reason"] = entry.holiday
+    elif entry.title or entry.papers:
         details |= {"format": entry.format, "title": entry.title, "speaker": entry.speaker}
         details["papers"] = entry.papers
         if entry.format != Reading.Format.PAPER:
@@ -77,7 +79,9 @@ def _enter(actor: Member, entry: Entry, before: Reading) -> Reading:
         papers = focus_papers(actor, entry.papers)
     reading = copy(before)
     fill_in(reading, details)
-    if papers is not None and not reading.is_coming:
+    if entry.holiday is not None:
+        reading.status = Reading.Status.CANCELLED
+    elif papers is not None and not reading.is_coming:
         reading.status, reading.announced_at = Reading.Status.ANNOUNCED, timezone.now()
         reading.announcement_owed = True
     store(reading, before, papers)

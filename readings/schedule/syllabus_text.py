@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -17,9 +17,19 @@ from readings.papers.citations import Citation, read_bibliography
 
 from .typed_days import DATE, PUNCTUATION, read_day
 
+MOST_CELLS = 3000
+
 _MARKER = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+|week \d+\s*[-–—:.]\s*", re.IGNORECASE)
 _WEEK_NUMBER = re.compile(r"(?:week )?\d{1,2}", re.IGNORECASE)
 _HEADING = re.compile(r"(?:week|date|day|papers?|readings?|title|leader|presenter)", re.IGNORECASE)
+_DATE_AND_COMMA = re.compile(
+    rf"(?:^|[,;]){DATE.pattern}(?P<separator>[,;])\S", DATE.flags | re.MULTILINE
+)
+_HOLIDAY = re.compile(
+    r"no (?:class|meeting|seminar)(?:$|\s*[-–—:(,]\s*(?P<reason>[^)]*)\)?)"
+    r"|(?P<name>holiday|\w+ (?:break|holiday|recess))",
+    re.IGNORECASE,
+)
 _LECTURE = re.compile(r"lecture(?P<number> \d+)?\s*:\s*(?P<title>.+)", re.IGNORECASE)
 _TALK = re.compile(r"(?:guest )?talk(?: by (?P<speaker>[^:]+))?:\s*(?P<title>.+)", re.IGNORECASE)
 
@@ -33,6 +43,8 @@ class Entry:
     format: str = Reading.Format.PAPER
     title: str = ""
     speaker: str = ""
+    # The reason, which may be empty, if there is no meeting.
+    holiday: str | None = None
     papers: list[Citation] = field(default_factory=list)
 
 
@@ -46,7 +58,7 @@ def read_syllabus(text: str, members: Sequence[Member], today: date) -> Syllabus
     """With dates, each starts a meeting and takes the lines under it. Without, each line does."""
     if read_bibliography(text) is not None:
         return Syllabus([Entry(papers=[paper]) for paper in read_paste(text)], [])
-    rows = list(_rows(text))
+    rows = _rows(text)
     has_dates = any(map(DATE.match, (cell for row in rows for cell in row)))
     syllabus, leaders = Syllabus([], []), _Leaders(members, rows)
     for row in rows:
@@ -65,21 +77,33 @@ def read_syllabus(text: str, members: Sequence[Member], today: date) -> Syllabus
     return syllabus
 
 
-def _rows(text: str) -> Iterator[list[str]]:
-    if "\t" in text:
-        # Spreadsheets put quotes around a cell that holds several lines.
-        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t"))
-    else:
+def _rows(text: str) -> list[list[str]]:
+    if (separator := _separator(text)) == "|":
         rows = [line.strip("| ").split("|") for line in text.splitlines()]
-    for row in rows:
-        cells = [_unmarked(cell) for cell in row]
-        if any(cell.strip(PUNCTUATION) for cell in cells):
-            yield cells
+    else:
+        # Spreadsheets put quotes around a cell that holds several lines.
+        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator))
+    rows = [row for row in rows if any(cell.strip(PUNCTUATION) for cell in row)]
+    if sum(map(len, rows)) > MOST_CELLS:
+        message = _("That is over %(most)d lines or cells. Paste one term at a time.")
+        raise ValidationError(message % {"most": MOST_CELLS})
+    return [[_unmarked(cell) for cell in row] for row in rows]
+
+
+def _separator(text: str) -> str:
+    """Titles hold commas too, so those part columns only where one is joined to a date."""
+    if "\t" in text:
+        return "\t"
+    if "|" not in text and (row := _DATE_AND_COMMA.search(text)):
+        return row["separator"]
+    return "|"
 
 
 def _unmarked(cell: str) -> str:
     cell = cell.replace("\xa0", " ").strip()
-    return cell[marker.end() :] if (marker := _MARKER.match(cell)) else cell
+    rest = cell[marker.end() :] if (marker := _MARKER.match(cell)) else cell
+    # In "14. Jan" the number is the day, not a list's.
+    return cell if DATE.match(cell) and not DATE.match(rest) else rest
 
 
 class _Leaders:
@@ -119,6 +143,8 @@ def _read_row(row: list[str], entry: Entry, leaders: _Leaders, today: date) -> N
             continue
         if leader := leaders.named_in(row, column):
             entry.leader = leader
+        elif holiday := _HOLIDAY.fullmatch(cell):
+            entry.holiday = holiday["reason"] or holiday["name"] or ""
         elif lecture := _LECTURE.fullmatch(cell):
             entry.format = Reading.Format.LECTURE
             entry.title = cell if lecture["number"] else lecture["title"]

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -57,8 +58,18 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
             else:
                 saved = actions.plan_reading(actor=member, **details)
             messages.success(request, _outcome(reading, saved))
+            if "announce" in request.POST and _is_short_notice(saved):
+                warning = _(
+                    "A deadline has passed already. Edit the reading to give people longer."
+                )
+                messages.warning(request, warning)
             return redirect(saved)
     return render(request, "readings/reading_form.html", {"form": form, "reading": reading})
+
+
+def _is_short_notice(reading: Reading) -> bool:
+    deadlines = map(reading.due, reading.expected_steps)
+    return reading.is_coming and any(due < timezone.now() for due in deadlines)
 
 
 def _outcome(before: Reading, saved: Reading) -> str:

@@ -29,6 +29,12 @@ def test_a_paste_and_one_button_announce_from_the_groups_pattern(signed_in, memb
     assert len(deliver()) == 1
 
 
+def test_the_leader_is_warned_of_a_deadline_that_has_passed(signed_in, member):
+    page = signed_in(member).get(url("announce"))
+    response = submit(page, papers="Sheep", meets_at="2027-03-03T16:00", announce="")
+    assert "has passed already" in told(response)
+
+
 def test_a_double_click_announces_once(signed_in, member, deliver):
     page = signed_in(member).get(url("announce"))
     for _click in range(2):
@@ -86,7 +92,7 @@ def test_announcing_takes_the_next_open_date_with_the_suggested_paper(signed_in,
 
 
 def test_a_guest_talk_needs_no_paper_or_leader_and_asks_for_no_claims(signed_in, admin, deliver):
-    talk = {"format": "talk", "speaker": "Sam Guest", "title": "Owls", "abstract": "They hoot."}
+    talk = {"speaker": "Sam Guest", "title": "Owls", "abstract": "They hoot."}
     submit(signed_in(admin).get(url("announce")), leader="none", announce="", **talk)
     reading = Reading.objects.get()
     assert (reading.leader, reading.needs_leader, reading.expected_steps) == (None, False, [])

@@ -107,6 +107,8 @@ def test_announcing_fills_the_empty_date_planned_for_that_day(announce, group, m
         {"meets_at": "9999-12-31T23:59"},
         {"claims_due": "2027-03-12T10:00"},
         {"note": "a\0b"},
+        {"note": "half \ud83d"},
+        {"place": "half \ud83d"},
         {"note": "x" * 10_001},
         {"place": "x" * 201},
         {"leader": "a\0@example.org"},
@@ -174,6 +176,10 @@ def test_two_spellings_of_a_doi_are_one_paper_with_two_readers(api, announced, m
     assert first["paper"]["id"] == second["paper"]["id"]
     assert first["id"] != second["id"]
     assert api(member, "POST", path, paper="doi:10.5555/club.a7").json() == first
+
+
+def test_a_reading_that_does_not_exist_is_not_found(api, member):
+    assert api(member, "PATCH", f"readings/{10**30}", note="").status_code == 404
 
 
 def test_outsiders_cannot_claim(api, announced, outsider, group):

@@ -179,10 +179,19 @@ class TestPlannedReadings:
         group.save()
         assert inbox_at("10 09:00") == []
 
-    def test_an_idle_sweep_makes_two_queries(self, plan, django_assert_num_queries):
+    def test_an_idle_sweep_makes_three_queries(self, plan, django_assert_num_queries):
         plan("First", 11)
-        with django_assert_num_queries(2):
+        with django_assert_num_queries(3):
             announce_due()
+
+
+def test_a_departed_leaders_coming_dates_open_again(group, leader, reading):
+    past = cast.make_reading(group, days=-2, leader=leader)
+    leader.removed_at = NOW
+    leader.save()
+    announce_due()
+    assert Reading.objects.get(pk=reading.pk).is_open
+    assert leader.leads.get() == past
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,8 @@ def test_a_bare_list_fills_the_empty_dates_and_then_new_weeks(plan, paste, deliv
         '1\tMIA MEMBER\t2027-03-11\t"Goats\nLlamas"\r\n2\tPat\t3/18/2027\tYaks\r\n',
         "| Date | Paper | Leader |\n|---|---|---|\n| Mar 11 | Goats | Mia |\n| | Llamas | |\n"
         "| Mar 18 | Yaks | Pat |",
+        'Date,Paper,Leader\n2027-03-11,"Goats\nLlamas",Mia\n2027-03-18,Yaks,Pat',
+        "Datum;Text;Wer\n11. Mar;Goats;Mia\n;Llamas;\n18. Mar;Yaks;Pat",
         "Week 1: Thursday 11 March: Goats | Mia\n• Llamas\nWeek 2: March 18th - Yaks | Pat",
     ],
 )
@@ -135,6 +137,16 @@ def test_a_syllabus_holds_lectures_talks_and_past_weeks(paste, deliver):
     assert deliver() == []
 
 
+def test_a_syllabus_tells_holidays_and_odd_titles_from_dates_and_papers(paste):
+    paste("1.58-bit Goats\nSpring Break\nNo class: snow\nNo Class Left Behind", save="")
+    assert [(str(each), each.cancel_reason) for each in Reading.objects.order_by("meets_at")] == [
+        ("1.58-bit Goats", ""),
+        ("No meeting", "Spring Break"),
+        ("No meeting", "snow"),
+        ("No Class Left Behind", ""),
+    ]
+
+
 def test_a_syllabus_leaves_an_announced_reading_alone(paste, reading):
     preview = paste(f"{reading.day} Goats")
     assert "Left out: announced" in preview.text
@@ -150,8 +162,9 @@ def test_a_syllabus_leaves_an_announced_reading_alone(paste, reading):
         ("3/4 Goats", "day first or month first"),
         ("Date | Paper", "at least one paper"),
         ("".join(f"Paper number {n}\n" for n in range(201)), "up to 200 meetings"),
+        ("x|" * 4000, "over 3000 lines or cells"),
     ],
-    ids=["leader", "twice", "date", "empty", "long"],
+    ids=["leader", "twice", "date", "empty", "long", "huge"],
 )
 def test_a_bad_syllabus_is_refused_with_its_cause(paste, member, text, cause):
     assert cause in paste(text, save="").text
