@@ -1,0 +1,76 @@
+"""What a table's columns mean, judged by their headings and not by who exported them."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+
+
+class Column(Enum):
+    ADDRESS = auto()
+    LOGIN = auto()
+    ID = auto()
+    NAME = auto()
+    GIVEN_NAME = auto()
+    MIDDLE_NAME = auto()
+    FAMILY_NAME = auto()
+    NICKNAME = auto()
+    ROLE = auto()
+    TAKES_PART = auto()
+    STATUS = auto()
+    AVAILABLE = auto()
+    SOMEONE_ELSE = auto()
+
+
+# Patterns match a heading in lower case, without accents, spaces or punctuation.
+_WHOSE = (
+    "(?:whatis|please|enter|your|(?:student|member|participant|attendee|user|contact|person)s?"
+    "|learner|legal|official|primary|sis|campus|university|profile)*"
+)
+_PATTERNS = {
+    Column.SOMEONE_ELSE: (
+        ".*(?:advis[eo]r|supervisor|parent|guardian|emergency|manager|mentor|tutor|teacher"
+        "|instructor|assistant|recovery|invitedby|addedby|createdby).*"
+    ),
+    Column.ADDRESS: (
+        ".*(?:mail|courriel|correo|epost|sahkoposti|почт|邮箱|邮件|郵件|メール|이메일).*"
+        "|(?:address|adresse)"
+    ),
+    Column.LOGIN: (
+        "(?:sis|student|user|campus)?(?:login(?:id|name)?|username|netid|networkid|uniqname|uni"
+        "|computingid|userprincipalname|upn|eid|account)"
+        "|benutzername|anmeldename|kennung|identifiant|nomdutilisateur|(?:nombrede)?usuario"
+    ),
+    Column.ID: "(?:sis)?(?:user|u)id",
+    Column.GIVEN_NAME: (
+        f"{_WHOSE}(?:(?:first|given|fore|f)(?:names?)?|vornamen?|prenoms?|voornaam|fornamn"
+        "|fornavn|etunimi|imie|имя|名|primeironome)"
+    ),
+    Column.MIDDLE_NAME: f"{_WHOSE}(?:middle(?:names?)?|additionalname|tussenvoegsel)",
+    Column.FAMILY_NAME: (
+        f"{_WHOSE}(?:(?:last|family|sur|l)(?:names?)?|nachname|familienname|nomdefamille"
+        "|apellidos?|cognome|sobrenome|apelido|achternaam|efternamn|etternavn|efternavn"
+        "|sukunimi|nazwisko|фамилия|姓)"
+    ),
+    Column.NAME: (
+        f"{_WHOSE}(?:(?:full|display|real|sortable|complete)?names?(?:originalname)?"
+        "|(?:name)?(?:last(?:name)?first|first(?:name)?(?:and)?last)(?:name)?"
+        "|student|member|participant|attendee|person|user|who"
+        "|nom(?:complet)?|nombres?(?:completo)?|nome(?:completo)?|naam|namn|navn|nimi"
+        "|vollstandigername|фио|姓名|氏名|名前|이름)"
+    ),
+    Column.NICKNAME: f"{_WHOSE}(?:nick|preferred(?:first)?|chosen|short)name",
+    Column.ROLE: "(?:course|user|member|enroll?ment)?(?:roles?|rolle|rol|type)",
+    Column.TAKES_PART: "takespart",
+    Column.STATUS: "(?:group|member|membership|enroll?ment|registration)?(?:status|state)",
+    Column.AVAILABLE: "availab(?:le|ility)",
+}
+_MEANINGS = {column: re.compile(pattern) for column, pattern in _PATTERNS.items()}
+
+
+def meaning_of(heading: str) -> Column | None:
+    if "@" in heading or len(heading) > 80:
+        return None
+    bare = re.sub(r"\([^()]*\)|\[[^][]*]", "", heading).casefold()
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
+    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFC", unaccented)))
+    return next((column for column, known in _MEANINGS.items() if known.fullmatch(letters)), None)

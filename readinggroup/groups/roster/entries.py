@@ -1,0 +1,78 @@
+"""What a roster holds once it is read: people, and the lines that gave nobody."""
+
+import re
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from .names import tidy_name
+
+MAX_PEOPLE = 5_000
+MAX_ADDRESS_LENGTH = 254
+
+_LOGIN = re.compile(r"[a-z0-9][a-z0-9._'+-]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    email: str
+    takes_part: bool = True
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass
+class Roster:
+    domain: str = ""
+    people: dict[str, Person] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    needs_domain: bool = False
+
+    def add(
+        self,
+        line: int,
+        text: str,
+        *,
+        name: str,
+        address: str,
+        takes_part: bool = True,
+        remark: str = "",
+    ) -> None:
+        """Add the person with this address or login, or else skip the line and say why."""
+        email = address.lower()
+        if _LOGIN.fullmatch(email):
+            if not self.domain:
+                self.needs_domain = True
+                self.skip(line, text, _("A login, which needs a domain to become an address."))
+                return
+            email = f"{email}@{self.domain}"
+        if not _is_address(email):
+            self.skip(line, text, _("“%s” is not a mail address.") % address[:MAX_ADDRESS_LENGTH])
+        elif email in self.people:
+            self.skip(line, text, _("%s is listed more than once.") % email)
+        elif len(self.people) == MAX_PEOPLE:
+            raise ValidationError(
+                _("A roster can list %d people at most. Split it into parts.") % MAX_PEOPLE
+            )
+        else:
+            self.people[email] = Person(tidy_name(name), email, takes_part, remark)
+
+    def skip(self, line: int, text: str, reason: str) -> None:
+        self.skipped.append(Skipped(line, " ".join(text.split())[:200], reason))
+
+
+def _is_address(text: str) -> bool:
+    try:
+        validate_email(text)
+    except ValidationError:
+        return False
+    return len(text) <= MAX_ADDRESS_LENGTH

@@ -1,0 +1,83 @@
+"""From an uploaded file to text, by what the file holds: an ".xls" is often text or a web page."""
+
+import json
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import chardet
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from .reading import MAX_SIZE, read_roster, too_large
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf", b"BEGIN:VCARD")
+_WORKBOOK_SECONDS = 20
+
+
+def text_of_file(content: bytes) -> str:
+    if len(content) > MAX_SIZE:
+        raise too_large()
+    if content.startswith(_WORKBOOK_STARTS):
+        return _sheet_with_people(content)
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_SIZE
+    )["encoding"]
+    if encoding is None or content.startswith(_OTHER_DOCUMENT_STARTS):
+        raise _unreadable()
+    text = content.decode(encoding, errors="replace")
+    if re.match(r"\s*<", text) and re.search(r"<t[dh][\s>]", text, re.IGNORECASE):
+        page = _TablePage()
+        page.feed(text)
+        return "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in page.rows)
+    return text
+
+
+def _sheet_with_people(content: bytes) -> str:
+    """The first sheet that lists anybody."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("workbooks.py"))]
+    try:
+        reader = subprocess.run(
+            command, input=content, capture_output=True, check=True, timeout=_WORKBOOK_SECONDS
+        )
+    except subprocess.SubprocessError:
+        raise _unreadable() from None
+    sheets: list[str] = json.loads(reader.stdout)
+    rosters = [read_roster(sheet) for sheet in sheets]
+    with_people = [sheet for sheet, roster in zip(sheets, rosters, strict=True) if roster.people]
+    with_logins = [
+        sheet for sheet, roster in zip(sheets, rosters, strict=True) if roster.needs_domain
+    ]
+    return next(iter(with_people + with_logins + sheets), "")
+
+
+def _unreadable() -> ValidationError:
+    return ValidationError(
+        _("This file cannot be read as a roster. Save it as CSV or Excel, without a password.")
+    )
+
+
+class _TablePage(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[list[str]] = [[]]
+        self._in_cell = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag == "tr":
+            self.rows.append([])
+            self._in_cell = False
+        elif tag in ("td", "th"):
+            self.rows[-1].append("")
+            self._in_cell = True
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("td", "th", "table"):
+            self._in_cell = False
+
+    def handle_data(self, data: str) -> None:
+        if self._in_cell:
+            self.rows[-1][-1] += data

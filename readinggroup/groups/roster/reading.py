@@ -1,0 +1,47 @@
+"""Reads people from whatever text an admin pastes or uploads."""
+
+import re
+
+from django.core.exceptions import ValidationError
+from django.core.validators import DomainNameValidator
+from django.utils.translation import gettext as _
+
+from .entries import Roster
+from .lists import read_list
+from .tables import find_headings, read_table
+
+MAX_SIZE = 5 * 1024 * 1024
+MAX_LINES = 30_000
+
+# Control characters, and the invisible marks that come along when text is copied from a page.
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def read_roster(text: str, *, domain: str = "") -> Roster:
+    """Find the people in `text`. With a `domain`, logins become addresses at it."""
+    text = re.sub("\r\n?|[\u2028\x85]", "\n", text)
+    if len(text) > MAX_SIZE or max(text.count("\n"), text.count("@")) > MAX_LINES:
+        raise too_large()
+    text = _INVISIBLE.sub("", text).replace("\xa0", " ")
+    # Excel's note of the separator is no part of the roster.
+    text = re.sub(r'\A"?sep=."?(?=\n)', "", text)
+    roster = Roster(domain=clean_domain(domain))
+    if headings := find_headings(text):
+        read_table(text, headings, roster)
+    else:
+        read_list(text, roster)
+    return roster
+
+
+def clean_domain(domain: str) -> str:
+    domain = domain.strip().removeprefix("@").lower()
+    if domain:
+        message = _("Give the domain as it stands after the @, such as example.edu.")
+        DomainNameValidator(message=message)(domain)
+    return domain
+
+
+def too_large() -> ValidationError:
+    return ValidationError(
+        _("A roster can be 5 MB and 30,000 lines at most. Keep only its names and addresses.")
+    )
