@@ -15,6 +15,9 @@ os.environ.update(
     READINGGROUP_DATA_DIR=_data_dir,
     READINGGROUP_URL="http://testserver",
     READINGGROUP_PAPER_LOOKUP="off",
+    # Turns single sign-on on. Its tests start a provider, and put that address here.
+    READINGGROUP_OIDC_URL="https://provider.invalid",
+    READINGGROUP_OIDC_CLIENT_ID="tests",
     CELERY_BROKER_URL="memory://",
 )
 if "TEST_DATABASE_URL" in os.environ:

@@ -6,4 +6,10 @@ from .models import User, digest_of
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return User.objects.filter(api_tokens__digest=digest_of(token)).first()
+        # Raw, since every call asks it and the ORM takes longer to write it than to run it.
+        users = User.objects.raw(
+            "SELECT u.* FROM accounts_user u JOIN accounts_apitoken t ON t.user_id = u.id "
+            "WHERE t.digest = %s",
+            [digest_of(token)],
+        )
+        return next(iter(users), None)

@@ -3,6 +3,7 @@ from typing import Self
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -11,10 +12,15 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.models import NAME_LENGTH, new_key
-from readinggroup.addresses import labelled
+from readinggroup.addresses import absolute, labelled
+from readinggroup.zones import validate_zone
 
 PLACE_LENGTH = 200
 URL_LENGTH = 2000
+
+
+def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
 
 
 class Step(models.TextChoices):
@@ -68,21 +74,32 @@ class Group(Steps):
     description = models.TextField(_("description"), max_length=1000, blank=True)
     privacy = models.CharField(_("privacy"), max_length=8, choices=Privacy, default=Privacy.PRIVATE)
 
-    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    time_zone = models.CharField(
+        _("time zone"), max_length=64, default="UTC", validators=[validate_zone]
+    )
     weekday = models.PositiveSmallIntegerField(_("weekday"), choices=WEEKDAYS, default=3)
     hour = models.TimeField(_("hour"), default=time(16))
-    minutes = models.PositiveSmallIntegerField(_("length in minutes"), default=60)
+    minutes = models.PositiveSmallIntegerField(
+        _("length in minutes"), default=60, validators=_between(5, 1440)
+    )
     place = models.CharField(_("place"), max_length=PLACE_LENGTH, blank=True)
-    call_url = models.URLField(_("video-call link"), max_length=URL_LENGTH, blank=True)
+    call_url = models.URLField(
+        _("video-call link"),
+        max_length=URL_LENGTH,
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+    )
 
-    claim_days_before = models.PositiveSmallIntegerField(default=3)
-    commentary_days_before = models.PositiveSmallIntegerField(default=1)
-    reflection_days_after = models.PositiveSmallIntegerField(default=2)
-    reminder_hours = models.PositiveSmallIntegerField(default=12)
+    claim_days_before = models.PositiveSmallIntegerField(default=3, validators=_between(1, 60))
+    commentary_days_before = models.PositiveSmallIntegerField(default=1, validators=_between(1, 60))
+    reflection_days_after = models.PositiveSmallIntegerField(default=2, validators=_between(0, 60))
+    reminder_hours = models.PositiveSmallIntegerField(default=12, validators=_between(1, 168))
 
     members_take_dates = models.BooleanField(default=True)
     post_first = models.BooleanField(default=False)
-    best_weeks = models.PositiveSmallIntegerField(null=True, blank=True)
+    best_weeks = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=_between(1, 100)
+    )
     macros = models.TextField(_("maths macros"), max_length=10_000, blank=True)
     chat_service = models.CharField(max_length=12, blank=True)
     chat_webhook = models.URLField(max_length=URL_LENGTH, blank=True)
@@ -121,12 +138,14 @@ class Member(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="members"
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
-    email = models.EmailField(_("address"), blank=True)
+    email = models.EmailField(_("address"), blank=True, db_index=True)
 
     is_admin = models.BooleanField(default=False)
     takes_part_from = models.DateTimeField(null=True, blank=True)
     takes_part_until = models.DateTimeField(null=True, blank=True)
     invited_at = models.DateTimeField(null=True, blank=True)
+    # Invitation links are signed with this, so a new one ends all that are out.
+    invitation_key = models.CharField(max_length=32, default=new_key)
     removed_at = models.DateTimeField(null=True, blank=True)
 
     gets_mail = models.BooleanField(default=True)
@@ -158,6 +177,65 @@ class Member(models.Model):
         return self.takes_part_from is not None and self.takes_part_until is None
 
     @property
+    def has_own_name(self) -> bool:
+        """False while the first part of the address stands in for a name."""
+        return self.name != self.email.partition("@")[0]
+
+    @property
     def zone(self) -> ZoneInfo:
         """The zone in which this member reads times."""
         return ZoneInfo((self.user and self.user.time_zone) or self.group.time_zone)
+
+
+class RosterChange(models.Model):
+    """A line in the log that admins keep of each other."""
+
+    class Kind(models.TextChoices):
+        MADE_ADMIN = "made_admin", _("became an admin")
+        NO_LONGER_ADMIN = "no_longer_admin", _("is no longer an admin")
+        TAKES_PART = "takes_part", _("takes part")
+        LISTENS = "listens", _("no longer takes part")
+        REMOVED = "removed", _("was removed")
+        LEFT = "left", _("left")
+        RESTORED = "restored", _("was brought back")
+        JOINED = "joined", _("came in by the join link")
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="roster_changes")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=16, choices=Kind)
+    made_at = models.DateTimeField(default=timezone.now)
+
+
+class JoinLinkQuerySet(models.QuerySet["JoinLink"]):
+    def live(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now(), group__archived_at=None)
+
+
+class JoinLink(models.Model):
+    group = models.OneToOneField(Group, models.CASCADE, related_name="join_link")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    needs_approval = models.BooleanField(default=True)
+    expires_at = models.DateTimeField()
+
+    objects = JoinLinkQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("groups:join", args=[self.key])
+
+    @property
+    def url(self) -> str:
+        return absolute(self.get_absolute_url())
+
+
+class JoinRequest(models.Model):
+    """Someone who used the join link and waits for an admin. They are not yet a member."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="join_requests")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="join_requests")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "user"], name="one_request_per_user")
+        ]

@@ -56,11 +56,13 @@ class OfGroup(Protocol):
     def group_id(self) -> int: ...
 
 
-def authorise(actor: Member, *objects: OfGroup | None, admin: bool = False) -> None:
+def authorise(
+    actor: Member, *objects: OfGroup | None, admin: bool = False, even_archived: bool = False
+) -> None:
     """What every action checks first: a current member, an open group, and its own objects."""
     if actor.removed_at or any(each and each.group_id != actor.group_id for each in objects):
         raise Http404
     if admin and not actor.is_admin:
         raise PermissionDenied(_("Only an admin of the group can do that."))
-    if actor.group.archived_at:
+    if actor.group.archived_at and not even_archived:
         raise PermissionDenied(_("This group is archived. An admin can reopen it in its settings."))

@@ -1,4 +1,53 @@
 """Accounts, and the ways to sign in to them."""
 
+from django.core.exceptions import ImproperlyConfigured
+
+from .core import INSTALLED_APPS, MIDDLEWARE
+from .environment import switch, variable
+
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "/sign-in/"
+SESSION_ENGINE = "readinggroup.accounts.sessions"
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+
+# Accounts know nothing of groups, and ask these who may sign up and what an address brings.
+IS_INVITED = "readinggroup.groups.admission.is_invited"
+TAKE_UP_PLACES = "readinggroup.groups.admission.take_up_places"
+
+ANYONE_CREATES_GROUPS = switch("READINGGROUP_ANYONE_CREATES_GROUPS", default=False)
+
+OIDC_URL = variable("READINGGROUP_OIDC_URL").rstrip("/")
+OIDC_NAME = variable("READINGGROUP_OIDC_NAME")
+OIDC_PROVIDER_ID = "sso"
+
+# allauth adds 9 MB to every process, so a site without a provider does not load it.
+if OIDC_URL:
+    _client_id = variable("READINGGROUP_OIDC_CLIENT_ID")
+    if not _client_id:
+        raise ImproperlyConfigured("READINGGROUP_OIDC_URL needs READINGGROUP_OIDC_CLIENT_ID too.")
+    INSTALLED_APPS += [
+        "allauth",
+        "allauth.account",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
+    ]
+    MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+    ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+    ACCOUNT_LOGIN_METHODS = {"email"}
+    ACCOUNT_SIGNUP_FIELDS = ["email*"]
+    SOCIALACCOUNT_ADAPTER = "readinggroup.accounts.single_sign_on.Adapter"
+    _provider = {
+        "provider_id": OIDC_PROVIDER_ID,
+        "client_id": _client_id,
+        "secret": variable("READINGGROUP_OIDC_SECRET"),
+        "settings": {
+            "server_url": OIDC_URL,
+            "oauth_pkce_enabled": True,
+            "verified_email": variable("READINGGROUP_OIDC_DOMAINS").replace(",", " ").split(),
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}

@@ -16,6 +16,8 @@ from .reading import MAX_SIZE, read_roster, too_large
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf", b"BEGIN:VCARD")
 _WORKBOOK_SECONDS = 20
+# A few names are too little to tell these from Western European text.
+_LOOK_ALIKES = ["cp1250", "cp1257", "cp1258"]
 
 
 def text_of_file(content: bytes) -> str:
@@ -24,7 +26,10 @@ def text_of_file(content: bytes) -> str:
     if content.startswith(_WORKBOOK_STARTS):
         return _sheet_with_people(content)
     encoding = chardet.detect(
-        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_SIZE
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=MAX_SIZE,
+        exclude_encodings=_LOOK_ALIKES,
     )["encoding"]
     if encoding is None or content.startswith(_OTHER_DOCUMENT_STARTS):
         raise _unreadable()

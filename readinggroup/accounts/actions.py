@@ -1,0 +1,137 @@
+"""Proving an address, and signing in.
+
+An address is proved by mail, by single sign-on or by the host, and each ends in `prove_address`.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from readinggroup.outbox.actions import queue
+
+from . import limits, mails
+from .models import Ticket, User
+
+MAILED_TICKET_LIFE = timedelta(minutes=15)
+HOST_TICKET_LIFE = timedelta(days=1)
+MAX_ADDRESS_LENGTH = 254
+MOST_ACCOUNTS_TRIED = 4
+
+
+def clean_address(email: str) -> str:
+    email = email.strip().lower()
+    try:
+        validate_email(email if len(email) <= MAX_ADDRESS_LENGTH else "")
+    except ValidationError:
+        raise ValidationError({"email": _("“%s” is not a mail address.") % email[:80]}) from None
+    return email
+
+
+def hash_new_password(password: str) -> str:
+    """Hashing is slow on purpose, so call this before opening a transaction."""
+    try:
+        validate_password(password)
+    except ValidationError as refusal:
+        raise ValidationError({"password": refusal.messages}) from None
+    return make_password(password)
+
+
+@transaction.atomic
+def prove_address(email: str) -> User:
+    """The account of whoever has just shown that this address is theirs, made if need be.
+
+    Anybody may have made an account that merely names the address. Its places pass to the
+    address's owner, and its password, logins and tokens go.
+    """
+    user, _is_new = User.objects.get_or_create(email=clean_address(email))
+    unproved = User.objects.filter(unproved_email=user.email)
+    import_string(settings.TAKE_UP_PLACES)(user)
+    unproved.delete()
+    return user
+
+
+def make_sign_in_link(email: str) -> str:
+    """For the host, who vouches for the address."""
+    return Ticket.objects.create(
+        purpose=Ticket.Purpose.SIGN_IN,
+        email=prove_address(email).address,
+        expires_at=timezone.now() + HOST_TICKET_LIFE,
+    ).link
+
+
+def request_sign_in_mail(*, email: str, destination: str, network: str) -> None:
+    """Does the same for every address. Only the worker finds out whether there is mail to send."""
+    email = clean_address(email)
+    limits.MAILS.spend(email=email, network=network)
+    with transaction.atomic():
+        ticket = Ticket.objects.create(
+            purpose=Ticket.Purpose.SIGN_IN,
+            email=email,
+            destination=destination,
+            expires_at=timezone.now() + MAILED_TICKET_LIFE,
+        )
+        queue(
+            key=f"sign-in:{ticket.pk}",
+            to=email,
+            composer=mails.sign_in_code,
+            expires_at=ticket.expires_at,
+            ticket_id=ticket.pk,
+        )
+
+
+def find_ticket_by_code(*, email: str, code: str, network: str) -> Ticket:
+    attempts = limits.CODES.spend(email=email, network=network)
+    digits = "".join(filter(str.isdigit, code))
+    for ticket in Ticket.objects.live().filter(purpose=Ticket.Purpose.SIGN_IN, email=email):
+        if constant_time_compare(ticket.code, digits):
+            limits.forgive(attempts)
+            return ticket
+    raise ValidationError({"code": _("That code is wrong or too old. Check it, or ask again.")})
+
+
+def spend_ticket(ticket: Ticket) -> None:
+    if not Ticket.objects.live().filter(pk=ticket.pk).delete()[0]:
+        raise ValidationError(_("This link has been used, or is too old. Ask for a new one."))
+
+
+@transaction.atomic
+def sign_in_with_ticket(ticket: Ticket) -> User:
+    spend_ticket(ticket)
+    return admit_address(email=ticket.email, destination=ticket.destination)
+
+
+def admit_address(*, email: str, destination: str) -> User:
+    """As `prove_address`, but only the host can make an account for someone uninvited."""
+    email = clean_address(email)
+    if not mails.may_sign_in(email, destination):
+        raise ValidationError(
+            _("%s is not on any roster here. Ask an admin of your group to invite it.") % email
+        )
+    return prove_address(email)
+
+
+def sign_in_with_password(*, email: str, password: str, network: str) -> User:
+    email = clean_address(email)
+    attempts = limits.PASSWORDS.spend(email=email, network=network)
+    accounts = (
+        User.objects.filter(Q(email=email) | Q(unproved_email=email))
+        .exclude(password="")
+        .order_by(F("email").asc(nulls_last=True), "pk")[:MOST_ACCOUNTS_TRIED]
+    )
+    for user in accounts:
+        if user.check_password(password):
+            limits.forgive(attempts)
+            return user
+    if not accounts:
+        make_password(password)  # An unknown address takes as long to refuse as a known one.
+    raise ValidationError(_("That address and password do not match."))

@@ -1,0 +1,44 @@
+"""The mails about an account. The outbox calls each when it is about to go."""
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from readinggroup.outbox.messages import Mail
+
+from .models import Ticket, User
+
+
+def may_sign_in(email: str, destination: str) -> bool:
+    """Sign-up is closed: an address needs an account or an invitation."""
+    has_account = User.objects.filter(Q(email=email) | Q(unproved_email=email)).exists()
+    return has_account or bool(import_string(settings.IS_INVITED)(email, destination))
+
+
+def sign_in_code(ticket_id: int) -> Mail | None:
+    ticket = Ticket.objects.live().get(pk=ticket_id)
+    if not may_sign_in(ticket.email, ticket.destination):
+        return None
+    return Mail(
+        _("Your sign-in code"),
+        "accounts/mail/sign_in",
+        {"code": ticket.code, "action_url": ticket.link, "action_label": _("Sign in")},
+    )
+
+
+def new_address(ticket_id: int) -> Mail:
+    ticket = Ticket.objects.live().get(pk=ticket_id)
+    return Mail(
+        _("Confirm your new address"),
+        "accounts/mail/new_address",
+        {"action_url": ticket.link, "action_label": _("Confirm this address")},
+    )
+
+
+def address_changed(user_id: int) -> Mail:
+    return Mail(
+        _("Your address was changed"),
+        "accounts/mail/address_changed",
+        {"address": User.objects.get(pk=user_id).address},
+    )

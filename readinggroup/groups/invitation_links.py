@@ -1,0 +1,39 @@
+"""The two links to a place. They differ because only the mailed one proves an address."""
+
+from datetime import timedelta
+from enum import StrEnum
+
+from django.core.signing import BadSignature, TimestampSigner
+from django.urls import reverse
+
+from readinggroup.addresses import absolute
+
+from .models import Member
+
+LIFE = timedelta(days=14)
+
+
+class Route(StrEnum):
+    """Each value is the name of the page that the link opens."""
+
+    MAILED = "groups:mailed_invitation"
+    COPIED = "groups:copied_invitation"
+
+
+def make_link(place: Member, route: Route) -> str:
+    token = _signer(place, route).sign("").lstrip(".")
+    return absolute(reverse(route.value, args=[place.pk, token]))
+
+
+def opens(token: str, place: Member, route: Route) -> bool:
+    """A copied link opens an empty place. A mailed one also opens one whose holder is unproved."""
+    try:
+        _signer(place, route).unsign(f".{token}", max_age=LIFE)
+    except BadSignature:
+        return False
+    is_free = place.user is None or (route == Route.MAILED and place.user.email is None)
+    return is_free and bool(place.email) and not place.removed_at
+
+
+def _signer(place: Member, route: Route) -> TimestampSigner:
+    return TimestampSigner(salt=f"{route} {place.pk} {place.invitation_key} {place.email}", sep=".")

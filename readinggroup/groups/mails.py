@@ -1,0 +1,42 @@
+"""The mails that bring people into a group. The outbox calls each when it is about to go."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from readinggroup.addresses import absolute
+from readinggroup.outbox.messages import Mail
+
+from .invitation_links import LIFE, Route, make_link
+from .models import Member
+
+NAMES_SHOWN = 20
+
+
+def invitation(member_id: int, email: str, inviter_id: int | None) -> Mail:
+    member = Member.objects.current().select_related("group", "user").get(pk=member_id, email=email)
+    group = member.group
+    has_account = bool(member.user and member.user.email)
+    subject = _("You are now in %s") if has_account else _("You are invited to %s")
+    context = {
+        "group": group,
+        "inviter": Member.objects.filter(pk=inviter_id).first(),
+        "has_account": has_account,
+        "days": LIFE.days,
+        "action_url": absolute(group.get_absolute_url())
+        if has_account
+        else make_link(member, Route.MAILED),
+        "action_label": _("Open the group") if has_account else _("Join the group"),
+    }
+    return Mail(subject % group, "groups/mail/invitation", context, sender_name=group.name)
+
+
+def join_request(admin: Member) -> Mail | None:
+    waiting = admin.group.join_requests.select_related("user").order_by("pk")[:NAMES_SHOWN]
+    if not admin.is_admin or not waiting:
+        return None
+    context = {
+        "people": [request.user for request in waiting],
+        "action_url": absolute(reverse("groups:people", args=[admin.group.slug])),
+        "action_label": _("Let in or decline"),
+    }
+    return Mail(_("Someone asks to join %s") % admin.group, "groups/mail/join_request", context)

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from readinggroup.outbox.delivery import deliver
+
+from ...roster.entries import Roster
+from ...roster.files import text_of_file
+from ...roster.importing import Plan, add_people, plan_import
+from ...roster.reading import MAX_SIZE, read_roster
+from .. import group_named
+
+
+class Command(BaseCommand):
+    help = "Add and invite the people in a CSV, TSV, Excel or text file."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("--domain", default="", help="makes addresses of logins")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
+
+    def handle(self, *, slug: str, file: Path, domain: str, dry_run: bool, **options: Any) -> None:
+        group = group_named(slug)
+        if group.archived_at:
+            raise CommandError(f"{group} is archived. An admin can reopen it in its settings.")
+        with file.open("rb") as content:
+            roster = read_roster(text_of_file(content.read(MAX_SIZE + 1)), domain=domain)
+        if not roster.people:
+            raise CommandError(_why_nobody(file, roster))
+        plan = plan_import(group, roster) if dry_run else add_people(group=group, roster=roster)
+        self._report(roster, plan, added="Would add" if dry_run else "Added")
+        if plan.invitations and not dry_run:
+            self._send()
+
+    def _report(self, roster: Roster, plan: Plan, *, added: str) -> None:
+        write = self.stdout.write
+        for person in plan.new:
+            write(f"{added}: {f'{person.name} <{person.email}>'.strip()} {person.remark}".strip())
+        for place in plan.already_there + plan.never_invited:
+            write(f"Already there: {place.name} <{place.email}>")
+        for place in plan.removed:
+            write(
+                f"Skipped {place.email}: was removed. An admin can bring them back on the roster."
+            )
+        for skipped in roster.skipped:
+            write(f"Skipped line {skipped.line} ({skipped.text}): {skipped.reason}")
+        write(
+            f"{added} {len(plan.new)}; {len(plan.already_there + plan.never_invited)} already "
+            f"there; {len(roster.skipped) + len(plan.removed)} skipped."
+        )
+        if roster.needs_domain:
+            write("To add the logins too, run this again with --domain.")
+
+    def _send(self) -> None:
+        deliver()
+        if not settings.MAIL_IS_SET_UP:
+            self.stdout.write(
+                "No invitation was sent: there is no mail server. "
+                "The group's People page has a link to copy for each person."
+            )
+
+
+def _why_nobody(file: Path, roster: Roster) -> str:
+    if roster.needs_domain:
+        return f"{file} has logins but no addresses. Give their domain, as in --domain example.edu."
+    first = "".join(f" Line {skipped.line}: {skipped.reason}" for skipped in roster.skipped[:1])
+    return f"No mail address was found in {file}.{first}"

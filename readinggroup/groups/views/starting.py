@@ -1,0 +1,81 @@
+"""The front page, and the pages that start a site or a group."""
+
+from django.contrib.auth.decorators import login_required
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from readinggroup.accounts.models import Ticket, User
+from readinggroup.accounts.sessions import signed_in_user, start_session
+from readinggroup.forms import refusals_on
+
+from ..access import admin_page
+from ..actions import create_group, may_create_groups, require_group_creator
+from ..forms import NewGroupForm, NextTermForm, SetUpForm
+from ..models import Member
+from ..setting_up import set_up_site, site_has_admin
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if not isinstance(user, User):
+        return (
+            redirect("sign_in")
+            if User.objects.exists()
+            else render(request, "groups/new_site.html")
+        )
+    open_places = user.members.current().filter(group__archived_at=None).select_related("group")
+    if len(places := open_places[:2]) == 1:
+        return redirect(places[0].group)
+    return groups(request)
+
+
+@never_cache
+@login_required
+def groups(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    places = user.members.current().select_related("group").order_by("group__name")
+    context = {
+        "places": sorted(places, key=lambda place: place.group.archived_at is not None),
+        "join_requests": user.join_requests.select_related("group"),
+        "may_create": may_create_groups(user),
+    }
+    return render(request, "groups/home.html", context)
+
+
+@never_cache
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    ticket = Ticket.objects.find(Ticket.Purpose.SET_UP, token)
+    if ticket is None or site_has_admin():
+        return render(request, "groups/dead_set_up.html", status=410)
+    form = SetUpForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            admin = set_up_site(ticket=ticket, **form.cleaned_data)
+            assert admin.user
+            start_session(request, admin.user)
+            return redirect("groups:invite", admin.group.slug)
+    return render(request, "groups/set_up.html", {"form": form})
+
+
+@login_required
+def create(request: HttpRequest) -> HttpResponse:
+    return _create(request, NewGroupForm(request.POST or None), like=None)
+
+
+@admin_page
+def next_term(request: HttpRequest, admin: Member) -> HttpResponse:
+    initial = model_to_dict(admin.group) | {"takes_part": admin.takes_part}
+    return _create(request, NextTermForm(request.POST or None, initial=initial), like=admin)
+
+
+def _create(request: HttpRequest, form: NewGroupForm, *, like: Member | None) -> HttpResponse:
+    user = signed_in_user(request)
+    require_group_creator(user)
+    if form.is_valid():
+        with refusals_on(form):
+            admin = create_group(user=user, like=like, **form.cleaned_data)
+            return redirect("groups:invite", admin.group.slug)
+    return render(request, "groups/create.html", {"form": form})
