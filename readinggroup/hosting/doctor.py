@@ -8,6 +8,8 @@ from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, build_opener
 
 from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.mail import get_connection
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
@@ -28,6 +30,7 @@ def examine() -> Iterator[Finding]:
         yield worker()
         yield mail()
         yield checks.backups()
+    yield files()
     yield checks.disk()
     yield public_address()
 
@@ -86,8 +89,19 @@ def mail() -> Finding:
     return Finding(_("Mail"), Level.GOOD, _("%s accepts our connection.") % settings.EMAIL_HOST)
 
 
+def files() -> Finding:
+    try:
+        default_storage.delete(default_storage.save("doctor.txt", ContentFile(b"A trial.")))
+    except Exception as error:  # Each kind of storage has errors of its own.
+        remedy = _("Check the owner of the data folder, or the S3 settings.")
+        return Finding(_("Files"), Level.BAD, _("No upload can be stored: %s") % error, remedy)
+    return Finding(_("Files"), Level.GOOD, _("Uploads can be stored."))
+
+
 def public_address() -> Finding:
     found = checks.public_address()
+    if checks.address_is_loopback() and not settings.LISTENING_URL_FILE.exists():
+        return found  # This site has never listened, so whatever answers there is not it.
     opener = build_opener(ProxyHandler({}))
     try:
         try:

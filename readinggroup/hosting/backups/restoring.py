@@ -51,21 +51,23 @@ def restore(file: Path, *, replace: bool) -> Iterator[str]:
         except BlockingIOError:
             raise CommandError("The site is running. Stop it, then restore.") from None
         stack.enter_context(schema_lock())
-        if not replace and _something_is_here():
+        in_use = _something_is_here()
+        if in_use and not replace:
             raise CommandError(
                 "There is a site here already. To overwrite it, add --replace; "
                 "to keep it, restore into another data folder or database."
             )
         archive = stack.enter_context(zipfile.ZipFile(file))
         snapshot = _unpack_database(archive, stack.enter_context(scratch_folder("restore")))
-        if _something_is_here():
+        if in_use:
             yield f"What was here is kept as {_set_aside()}."
 
         names = _store_files(archive)
         databases.load_snapshot(snapshot)
         _drop_old_mail()
         Pulse.objects.all().delete()
-        for name in set(stored_files()) - names:
+        # Files found beside an empty database were not set aside, and may be the only copies.
+        for name in set(stored_files()) - names if in_use else ():
             default_storage.delete(name)
 
         secret = archive.read(SECRET).decode()

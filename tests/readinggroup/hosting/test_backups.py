@@ -67,7 +67,11 @@ def original(tmp_path_factory):
 def test_a_site_comes_back_whole_and_sends_no_old_mail(original, tmp_path):
     assert original.backup.stat().st_mode & 0o077 == 0
     with new_site(tmp_path) as site:
+        survivor = site.data_dir / "files/survivor.pdf"
+        survivor.parent.mkdir(parents=True)
+        survivor.touch()
         site.run("restore", original.backup)
+        assert survivor.exists()
         assert site.shell(DESCRIBE) == original.description
         carry_on = """
 from posts.progress.tasks import remind_due

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from readinggroup.cli import add_listening_arguments
+from readinggroup.groups.setting_up import make_set_up_link
 from readinggroup.hosting.serving.site import PARTS, serve
 
 
@@ -29,4 +30,6 @@ def greeting() -> str:
         f"readinggroup is running at {settings.SITE_URL}",
         f"Its data is in {settings.DATA_DIR}",
     ]
+    if link := make_set_up_link():
+        lines.append(f"\nTo make your account and first group, open this within a day:\n{link}\n")
     return "\n".join(lines)
