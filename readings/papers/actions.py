@@ -89,9 +89,11 @@ def add_papers(*, actor: Member, papers: list[Citation]) -> list[Paper]:
         if paper is None:
             new.append(paper := Paper(group=actor.group))
         gaps = details.fill_gaps(paper, citation)
-        if {"url", "doi", "arxiv_id"} & set(gaps) and (len(papers) == 1 or not paper.title):
+        has_new_lead = len(papers) == 1 and bool({"url", "doi", "arxiv_id"} & set(gaps))
+        needs_look_up = has_new_lead or not (paper.title or paper.look_up_at)
+        if needs_look_up:
             details.plan_look_up(paper)
-        if gaps and paper.pk:
+        if paper.pk and (gaps or needs_look_up):
             changed[paper.pk] = paper
         shelf.put(paper, citation)
         found.append(paper)

@@ -1,6 +1,7 @@
 """Papers as BibTeX that compiles."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -23,6 +24,14 @@ _SYMBOL = (
 )
 _ATOM = rf"(?:[A-Za-z\d()+=,./*-]|{_SYMBOL})"
 _FORMULA = re.compile(rf"(\$(?! )(?:{_ATOM}(?:[_^](?:{_ATOM}|\{{{_ATOM}+\}}))?| )+(?<! )\$(?!\d))")
+_ACCENTS = {
+    "\u0300": "`",
+    "\u0301": "'",
+    "\u0302": "^",
+    "\u0303": "~",
+    "\u0306": "u",
+    "\u0323": "d",
+}
 # BibTeX counts even escaped braces.
 _SPELLED_OUT = {"{": r"\textbraceleft", "}": r"\textbraceright", '"': "''"}
 
@@ -104,4 +113,9 @@ def _command(char: str) -> str:
     )
     if "\\cyr" in latex.lower():  # Those need a package, while the letters need only XeLaTeX.
         return char
+    letter, *marks = unicodedata.normalize("NFD", char)
+    if latex == char and marks and letter.isascii():
+        latex = letter  # Vietnamese stacks its accents, and pdfLaTeX has none for some.
+        for accent in filter(None, map(_ACCENTS.get, marks)):
+            latex = f"\\{accent}{{{latex}}}"
     return f"{{{latex}}}" if latex.startswith("\\") else latex

@@ -38,7 +38,8 @@ class PaperBox(forms.Textarea):
 
     def format_value(self, value: Any) -> str:
         if isinstance(value, list):
-            return "\n".join(f"- {self.format_value(paper)}" for paper in value)
+            bullet = "- " if len(value) > 1 else ""
+            return "\n".join(bullet + self.format_value(paper) for paper in value)
         if isinstance(value, Paper):
             return value.title or value.url
         return value.text if isinstance(value, Paste) else value or ""

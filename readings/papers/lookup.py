@@ -90,7 +90,8 @@ def _turn(source: Source) -> Iterator[None]:
     turn, _ = Turn.objects.get_or_create(source=source.name)
     wait = (turn.free_at - timezone.now()).total_seconds()
     if wait > MAX_WAIT_SECONDS:
-        raise NotOurTurnError(MAX_WAIT_SECONDS)
+        # A request in flight ends well before its lease; a longer wait is the service's wish.
+        raise NotOurTurnError(wait if wait > TURN_LEASE.total_seconds() else MAX_WAIT_SECONDS)
     time.sleep(max(wait, 0))
     turns = Turn.objects.filter(source=source.name)
     if not turns.filter(free_at=turn.free_at).update(free_at=timezone.now() + TURN_LEASE):

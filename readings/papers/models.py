@@ -22,8 +22,8 @@ TITLE_LENGTH = 500
 ABSTRACT_LENGTH = 10_000
 # What a citation can tell about a paper, and a member can correct.
 DETAILS = ("title", "authors", "venue", "year", "abstract", "url", "pdf_url", "doi", "arxiv_id")
-# After this, a page stops waiting for a look-up and asks for the title.
-PATIENCE = timedelta(minutes=2)
+# A page does not wait for a look-up that is further off, or further overdue, than this.
+PATIENCE = timedelta(minutes=5)
 
 
 class TitleKeyField(models.CharField[str, str]):
@@ -118,7 +118,7 @@ class Paper(models.Model):
     def is_being_looked_up(self) -> bool:
         if self.look_up_at is None or self.failed_look_ups:
             return False
-        return timezone.now() - self.look_up_at < PATIENCE
+        return abs(timezone.now() - self.look_up_at) < PATIENCE
 
     def as_citation(self) -> Citation:
         """With the identifiers that have no field of their own, which the link holds."""

@@ -11,7 +11,7 @@ from readinggroup.celery import wake
 
 from .models import Paper
 
-LEASE = timedelta(minutes=5)
+LEASE = timedelta(minutes=4)
 SECONDS_A_RUN = 10
 
 logger = logging.getLogger(__name__)

@@ -21,6 +21,7 @@ _PIECE = re.compile(
     (?P<style>\\(?:text(?:it|bf|sc|tt|sf|rm|up|normal)|emph|mbox|url|mkbib[a-z]+|enquote)\b\s*
       | \\(?:it|em|bf|sc|tt|rm|relax)\b\s* | \\noopsort\{[^{}]*\})
     | \\(?:["'`^~=.]|[bcdvuHkr](?=[ {]))\s?(?:\{\s?\\?\w\}|\\[ij]\b(?:\{\}|\s)?|\w)  # an accent
+    | \\[`'^~ud]\{\\[`'^~ud]\{\w\}\}                                       # two, on one letter
     | \$(?!\s)(?:\\.|[^$\\]){1,200}\$(?!\d)                                # a formula, not a price
     | \\(?:frac|sqrt|math[a-z]+|ensuremath|href)(?:\{[^{}]{1,200}\}){1,2}
     | \\[A-Za-z]+(?:\s(?=[a-z]))? | \\. | ---? | `` | '' | [~{}]

@@ -11,7 +11,7 @@ from readings.papers.models import Paper
 def test_an_entry_reads_back_as_the_paper():
     paper = Paper(
         title="BERT & Über_mud: 50% {off} #1",
-        authors=["Pieter van der Berg", "José Núñez Jr.", "Mud and Sand Group"],
+        authors=["Pieter van der Berg", "José Núñez Jr.", "An Nguyễn", "Mud and Sand Group"],
         has_more_authors=True,
         venue="NAACL",
         year=2021,

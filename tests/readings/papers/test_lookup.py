@@ -167,3 +167,10 @@ def test_nothing_is_fetched_when_look_up_is_off(services, settings, member):
     paper = add_paper(actor=member, paper="2101.00001")
     settings.PAPER_LOOKUP = False
     assert (looked_up(paper).look_up_at, services.requests) == (None, [])
+
+
+def test_pasting_a_link_again_tries_again(services, member):
+    assert looked_up(add_paper(actor=member, paper="P18-1023")).title == ""
+    services.answer("/acl/P18-1023.bib", f"@article{{a, title={{{TITLE}}}}}")
+    with later(minutes=1):
+        assert looked_up(add_paper(actor=member, paper="P18-1023")).title == TITLE
