@@ -72,12 +72,17 @@ class MailServer:
 
     def __init__(self) -> None:
         self.backend = get_connection()
+        self.is_used = False
 
     def send(self, email: EmailMultiAlternatives) -> None:
+        was_used, self.is_used = self.is_used, True
         try:
             self._send(email)
-        except MailServerError:
+        except MailServerError as error:
             self.close()
+            # Many servers hang up after so many mails, and take more on a new connection.
+            if was_used:
+                raise PutOffError(str(error)) from error
             raise
 
     def _send(self, email: EmailMultiAlternatives) -> None:
@@ -98,6 +103,7 @@ class MailServer:
             raise RejectedError(str(error)) from error
 
     def close(self) -> None:
+        self.is_used = False
         with suppress(OSError):
             self.backend.close()
 

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import product
 
 import pytest
 from django.db import connection
@@ -103,8 +104,8 @@ def test_reminders_keep_local_time_across_a_clock_change(group, leader, member, 
     assert [meeting.meets_at.astimezone(UTC).hour for meeting in meetings] == [23, 22]
     sweep()
     got = []
-    for hours in range(0, 12 * 24, 2):
-        now = datetime(2027, 3, 3, 1, tzinfo=UTC) + hours * HOUR
+    for day, hour in product(range(3, 15), (17, 21, 22)):
+        now = datetime(2027, 3, day, hour, 30, tzinfo=UTC)
         got += [mail.subject for mail in sweep(now) if mail.to == [member.email]]
     assert got == [
         "Claim a related paper by Thu 4 Mar, 11:59 pm EST",

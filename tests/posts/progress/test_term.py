@@ -10,13 +10,12 @@ from posts.summary.tasks import draft_due
 from readinggroup.outbox.delivery import deliver
 from readinggroup.outbox.models import Message
 from readings.absences.actions import go_away
-from readings.actions import cancel_reading, choose_paper, claim_paper
+from readings.actions import announce_reading, cancel_reading, choose_paper, claim_paper
 from readings.models import Reading
 from readings.schedule.swaps import accept_swap, offer_swap
 from readings.schedule.term import Term, plan_term
 from readings.tasks import announce_due
 from tests import cast
-from tests.readinggroup.outbox.smtp import parse
 
 WEEKS = range(1, 15)
 # Days from a Thursday's meeting. The clocks change in week 7.
@@ -52,8 +51,9 @@ class Seminar:
         for week in WEEKS:
             if week != NO_PAPER:
                 self.choose(week)
-            self.write_usual_week(week)
         self.write_surprises()
+        for week in WEEKS:
+            self.write_usual_week(week)
 
     def at(self, day, hour, deed, *arguments):
         self.script[day, hour].append(lambda: deed(*arguments))
@@ -75,7 +75,7 @@ class Seminar:
         self.at(on(1), NOON, self.offer)
         self.at(on(2, FRIDAY), NOON, self.accept)
         self.at(on(2), NOON, self.leave)
-        self.at(on(NO_PAPER, FRIDAY), time(9), self.choose, NO_PAPER)
+        self.at(on(NO_PAPER, FRIDAY), NOON, self.announce, NO_PAPER)
         self.at(on(CANCELLED, SATURDAY), NOON, self.cancel)
         self.at(on(ANNOUNCED_IN_OUTAGE, LAST_THURSDAY), EVENING, self.smtp.stop)
         self.at(on(ANNOUNCED_IN_OUTAGE, FRIDAY), EVENING, self.smtp.start)
@@ -88,6 +88,10 @@ class Seminar:
     def choose(self, week):
         reading = self.reading(week)
         choose_paper(actor=reading.leader, reading=reading, paper=f"Counting Sheep, Part {week}")
+
+    def announce(self, week):
+        reading = self.reading(week)
+        announce_reading(actor=reading.leader, reading=reading, papers=["A Late Choice"])
 
     def claim(self, week, name):
         claim_paper(actor=self.people[name], reading=self.reading(week), paper=f"Goats {week}")
@@ -143,8 +147,8 @@ def test_each_person_gets_exactly_the_mail_they_should(group, smtp, time_machine
     time_machine.move_to(datetime(2027, 1, 25, 17, tzinfo=UTC), tick=False)
     seminar = Seminar(group, smtp)
     days = [on(1, LAST_THURSDAY) + timedelta(days=n) for n in range(7 * len(WEEKS) + 3)]
-    ticks = {(day, hour) for day in days for hour in (NOON, EVENING)}
-    ticks |= {(on(week), AFTERNOON) for week in WEEKS}
+    ticks = {(day, NOON) for day in days}
+    ticks |= {(on(week), hour) for week in range(len(WEEKS) + 1) for hour in (AFTERNOON, EVENING)}
 
     arrived = []
     for day, hour in sorted(ticks | seminar.script.keys()):
@@ -153,7 +157,7 @@ def test_each_person_gets_exactly_the_mail_they_should(group, smtp, time_machine
             deed()
         for sweep in (announce_due, draft_due, remind_due, deliver):
             sweep()
-        for mail in map(parse, smtp.raw[len(arrived) :]):
+        for mail in smtp.received[len(arrived) :]:
             row = Message.objects.get(uid=mail["Message-ID"].strip("<").partition("@")[0])
             arrived.append((mail["To"].partition("@")[0], day, row.kind))
 

@@ -2,38 +2,22 @@
 
 import email
 import email.policy
-import socket
 
 import pytest
-from aiosmtpd.controller import Controller
+
+from tests.site import MailServer
 
 
-class Inbox:
+class Inbox(MailServer):
     def __init__(self):
-        self.raw = []
+        super().__init__()
         self.offered = []
         self.recipient_replies = {}
         self.sender_reply = self.data_reply = None
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        self.controller = None
-
-    @property
-    def mail(self):
-        return [parse(raw) for raw in self.raw]
 
     @property
     def recipients(self):
-        return [message["To"] for message in self.mail]
-
-    def start(self):
-        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=30)
-        self.controller.start()
-
-    def stop(self):
-        if self.controller:
-            self.controller.stop()
-        self.controller = None
+        return [message["To"] for message in self.received]
 
     async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
         if not self.sender_reply:
@@ -48,9 +32,7 @@ class Inbox:
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.offered.append(parse(envelope.content))
-        if not self.data_reply:
-            self.raw.append(envelope.content)
-        return self.data_reply or "250 OK"
+        return self.data_reply or await super().handle_DATA(server, session, envelope)
 
 
 def parse(raw):

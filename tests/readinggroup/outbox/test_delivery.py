@@ -64,14 +64,14 @@ def test_a_rolled_back_action_sends_nothing(smtp):
         send()
         transaction.set_rollback(True)
     deliver()
-    assert smtp.mail == []
+    assert smtp.received == []
 
 
 @pytest.mark.parametrize("composer", [nothing, vanished])
 def test_a_composer_can_decline(smtp, composer):
     send(composer=composer)
     deliver()
-    assert (smtp.mail, Message.objects.get().status) == ([], Status.DECLINED)
+    assert (smtp.received, Message.objects.get().status) == ([], Status.DECLINED)
 
 
 def test_a_broken_composer_blocks_nothing_and_leaks_nothing(smtp):
@@ -120,7 +120,7 @@ def test_retries_back_off_and_keep_the_message_id(smtp, wait):
     smtp.data_reply = None
     wait(minutes=10)
     deliver()
-    assert len(smtp.mail) == 1
+    assert len(smtp.received) == 1
     assert len({message["Message-ID"] for message in smtp.offered}) == 1
 
 
@@ -144,8 +144,19 @@ def test_an_outage_costs_one_try_a_sweep_and_loses_nothing(smtp, wait):
 
     smtp.start()
     deliver()
-    assert len(smtp.mail) == 5
+    assert len(smtp.received) == 5
     assert not Message.objects.stuck().exists()
+
+
+def test_a_server_that_hangs_up_midway_is_called_again(smtp, wait):
+    smtp.recipient_replies["1@example.org"] = "421 Too many mails on this connection"
+    send_many(3)
+    deliver()
+    assert smtp.recipients == ["0@example.org", "2@example.org"]
+    smtp.recipient_replies.clear()
+    wait(seconds=10)
+    deliver()
+    assert len(smtp.received) == 3
 
 
 def test_a_fault_in_the_sites_own_settings_is_not_blamed_on_the_recipient(smtp):
@@ -160,7 +171,7 @@ def test_expired_mail_stays_home(smtp, wait):
     send(hours=1)
     wait(hours=2)
     deliver()
-    assert (smtp.mail, Message.objects.get().status) == ([], Status.EXPIRED)
+    assert (smtp.received, Message.objects.get().status) == ([], Status.EXPIRED)
 
 
 def test_with_no_mail_server_rows_say_so(settings, mailoutbox):
@@ -179,10 +190,10 @@ def test_a_single_mail_overtakes_a_queue_that_is_already_going_out(smtp):
 def test_mail_for_later_waits(smtp, wait):
     send_many(1, send_at=timezone.now() + timedelta(hours=1))
     deliver()
-    assert smtp.mail == []
+    assert smtp.received == []
     wait(hours=1)
     deliver()
-    assert len(smtp.mail) == 1
+    assert len(smtp.received) == 1
 
 
 def test_a_dead_workers_message_goes_when_its_lease_ends(smtp, wait, monkeypatch):
@@ -195,10 +206,10 @@ def test_a_dead_workers_message_goes_when_its_lease_ends(smtp, wait, monkeypatch
         with pytest.raises(SystemExit):
             deliver()
     deliver()
-    assert smtp.mail == []
+    assert smtp.received == []
     wait(seconds=delivery.LEASE.total_seconds())
     deliver()
-    assert len(smtp.mail) == 1
+    assert len(smtp.received) == 1
 
 
 @pytest.mark.django_db(transaction=True)
@@ -206,7 +217,7 @@ def test_a_database_that_is_locked_after_sending_causes_no_repeat(smtp):
     faults = [OperationalError("database is locked")]
 
     def locked_once(execute, sql, *rest):
-        if smtp.raw and faults:
+        if smtp.received and faults:
             raise faults.pop()
         return execute(sql, *rest)
 

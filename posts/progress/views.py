@@ -1,0 +1,133 @@
+from collections import defaultdict
+from datetime import date
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from readinggroup.forms import refusals_as_messages, refusals_on
+from readinggroup.groups.access import admin_page, member_page
+from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+from readinggroup.paging import page_of
+from readinggroup.spreadsheets import csv_download
+from readings.absences.actions import skip_reading, unskip_reading
+from readings.actions.readings import require_runner
+from readings.models import Reading
+
+from . import actions
+from .forms import BestWeeksForm, PeriodForm
+from .participation import Week, as_table, counted_readings, records
+from .standing import standings
+
+MEMBERS_A_PAGE = 50
+USUAL_WEEKS = 30
+
+
+@member_page
+def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    reading = _reading(member, pk)
+    require_runner(member, reading)
+    steps = defaultdict(list)
+    for standing in standings([reading], _participants(member).exclude(leads=reading)):
+        steps[standing.member].append(standing)
+    weeks = [Week(reading, each, own_steps) for each, own_steps in steps.items()]
+    context = {
+        "reading": reading,
+        "weeks": sorted(weeks, key=lambda week: not week.is_behind),
+        "behind": sum(week.is_behind for week in weeks),
+        "nudged_today": actions.todays_nudge(reading).is_recorded(),
+        "excused": set(reading.absences.values_list("member", flat=True)),
+    }
+    return render(request, "progress/reading.html", context)
+
+
+@member_page
+@require_POST
+def nudge(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    with refusals_as_messages(request):
+        count = len(actions.nudge_members(actor=member, reading=_reading(member, pk)))
+        text = ngettext(
+            "A nudge for %d person is queued.", "Nudges for %d people are queued.", count
+        )
+        messages.success(request, text % count)
+    return redirect("progress:reading", member.group.slug, pk)
+
+
+@admin_page
+@require_POST
+def excuse(request: HttpRequest, admin: Member, pk: int, member_pk: int) -> HttpResponse:
+    member = get_object_or_404(admin.group.members, pk=member_pk)
+    action = unskip_reading if "undo" in request.POST else skip_reading
+    action(actor=admin, reading=_reading(admin, pk), member=member)
+    row = f"member-{member.pk}"
+    return redirect(reverse("progress:reading", args=[admin.group.slug, pk], fragment=row))
+
+
+@member_page
+def participation(request: HttpRequest, member: Member) -> HttpResponse:
+    rule = BestWeeksForm(request.POST or None, initial={"best_weeks": member.group.best_weeks})
+    if rule.is_valid():
+        with refusals_on(rule):
+            actions.count_best_weeks(actor=member, **rule.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect(request.get_full_path())
+    period = _period(request, member)
+    readings = _readings_in(period, member)
+    page = page_of(request, _shown_to(member), MEMBERS_A_PAGE)
+    context = {
+        "readings": readings,
+        "records": records(readings, page.rows),
+        "page": page,
+        "period": period,
+        "is_narrowed": period.errors or any(period.cleaned_data.values()),
+        "rule": rule,
+    }
+    return render(request, "progress/participation.html", context)
+
+
+@member_page
+def participation_csv(request: HttpRequest, member: Member) -> HttpResponse:
+    period = PeriodForm(request.GET)
+    if period.errors:
+        page = reverse("progress:participation", args=[member.group.slug], query=request.GET)
+        return redirect(page)
+    rows = as_table(_readings_in(period, member), list(_shown_to(member)), member.group.best_weeks)
+    return csv_download(rows, filename=f"{member.group.slug}-participation.csv")
+
+
+def _reading(member: Member, pk: int) -> Reading:
+    return get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=pk)
+
+
+def _participants(member: Member) -> QuerySet[Member]:
+    return member.group.members.current().exclude(takes_part_from=None).order_by("name", "pk")
+
+
+def _shown_to(member: Member) -> QuerySet[Member]:
+    return _participants(member) if member.is_admin else _participants(member).filter(pk=member.pk)
+
+
+def _period(request: HttpRequest, member: Member) -> PeriodForm:
+    """The dates asked for. A group with a long past starts with its latest weeks, and says so."""
+    if "first_day" in request.GET:
+        return PeriodForm(request.GET)
+    latest = counted_readings(Viewer.of(member)).order_by("-meets_at")
+    oldest_shown_and_next = list(latest[USUAL_WEEKS - 1 : USUAL_WEEKS + 1])
+    is_long = len(oldest_shown_and_next) == 2
+    return PeriodForm({"first_day": oldest_shown_and_next[0].day.isoformat() if is_long else ""})
+
+
+def _readings_in(period: PeriodForm, member: Member) -> list[Reading]:
+    if not period.is_valid():
+        return []
+    days = period.cleaned_data["first_day"] or date.min, period.cleaned_data["last_day"] or date.max
+    with timezone.override(member.group.zone):
+        readings = counted_readings(Viewer.of(member)).filter(meets_at__date__range=days)
+        return list(readings.order_by("meets_at", "pk"))
