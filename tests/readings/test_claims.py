@@ -1,12 +1,14 @@
 import pytest
 from django.core.exceptions import ValidationError
 from django.http import Http404
+from django.template.loader import render_to_string
 
 from readings import actions
 from readings.actions.claims import MOST_CLAIMS
+from readings.forms.claims import ClaimForm
 from tests import cast
 
-from .pages import submit, url
+from .pages import Controls, submit, url
 
 
 def test_a_title_is_enough_and_a_link_and_remark_are_kept(signed_in, member, peer, reading):
@@ -81,3 +83,10 @@ def test_another_groups_reading_cannot_be_claimed_for(outsider, reading):
 def test_a_claim_on_a_private_reading_stays_private(group, member, reading):
     group.privacy = "public"
     assert actions.claim_paper(actor=member, reading=reading, paper="Goats").audience == "group"
+
+
+def test_the_box_on_this_weeks_page_has_the_claim_forms_fields(rf, group, reading):
+    context = {"group": group, "reading": reading}
+    html = render_to_string("readings/_claim_form.html", context, rf.get("/"))
+    assert url("claim", reading.pk) in html
+    assert set(Controls(f"<main>{html}").values) == {"csrfmiddlewaretoken", *ClaimForm.base_fields}
