@@ -29,6 +29,7 @@ from aiosmtpd.controller import Controller
 from readinggroup.cli import HOST_VARIABLES
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
+NOT_INHERITED = (*HOST_VARIABLES, "DJANGO_")
 PATIENCE_SECONDS = 90
 
 
@@ -82,7 +83,7 @@ class Site:
         self.process = None
         self.program = [sys.executable, MANAGE]
         self.environment = {
-            **{name: v for name, v in os.environ.items() if not name.startswith(HOST_VARIABLES)},
+            **{name: v for name, v in os.environ.items() if not name.startswith(NOT_INHERITED)},
             "READINGGROUP_DATA_DIR": str(self.data_dir),
             "READINGGROUP_PAPER_LOOKUP": "off",
             **environment,
