@@ -1,5 +1,5 @@
 import pytest
-from django.core.cache import caches
+from django.core.cache import cache
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
@@ -13,7 +13,7 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _forget_fragments():
     """Ids start again in each test, so one test's cached fragments would fit the next."""
-    caches["template_fragments"].clear()
+    cache.clear()
 
 
 @pytest.fixture

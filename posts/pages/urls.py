@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from . import views
+from .views import posts, readings
 
 app_name = "pages"
 urlpatterns = [
@@ -8,11 +8,14 @@ urlpatterns = [
         "g/<slug:slug>/",
         include(
             [
-                path("", views.this_week, name="this_week"),
-                path("posts/", views.stream, name="posts"),
-                path("posts/<id:pk>/", views.post, name="post"),
-                path("readings/<id:pk>/", views.reading, name="reading"),
-                path("people/<id:pk>/", views.person, name="person"),
+                path("", readings.this_week, name="this_week"),
+                path("posts/", posts.stream, name="posts"),
+                path("posts/<id:pk>/", posts.post, name="post"),
+                path("readings/<id:pk>/", readings.reading, name="reading"),
+                path("people/<id:pk>/", posts.person, name="person"),
+                path("browse/", posts.browse, name="browse"),
+                path("browse/<int:year>/<int:month>/", posts.month, name="month"),
+                path("tags/<str:tag>/", posts.tagged, name="tag"),
             ]
         ),
     )

@@ -1,0 +1,1 @@
+"""An invented group in mid-term."""

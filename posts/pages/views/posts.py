@@ -1,0 +1,121 @@
+"""The stream of posts, by month, by tag and by person, and one post."""
+
+from datetime import MAXYEAR, datetime
+from itertools import groupby
+
+from django.db.models import Count
+from django.db.models.functions import TruncMonth
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.text import Truncator
+from django.views.decorators.http import require_safe
+
+from posts.models import Post, PostQuerySet, Tag
+from posts.summary.published import fill_in
+from readinggroup.groups.access import group_page
+from readinggroup.groups.viewer import Viewer
+from readinggroup.markup import plain_text
+from readinggroup.paging import page_number
+from readings.models import Reading
+
+from ..cards import page_of_cards
+
+PINNED_SHOWN = 10
+LED_SHOWN = 10
+PREVIEW_LENGTH = 200
+
+
+def pinned_posts(viewer: Viewer) -> PostQuerySet:
+    pinned = Post.objects.visible_to(viewer).filter(is_pinned=True).defer("text", "html")
+    return pinned.select_related("author", "paper").order_by("-published_at")[:PINNED_SHOWN]
+
+
+@group_page
+@require_safe
+def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    pinned = pinned_posts(viewer) if page_number(request) == 1 else []
+    return _stream(request, viewer, Post.objects.visible_to(viewer), pinned=pinned)
+
+
+@group_page
+@require_safe
+def tagged(request: HttpRequest, viewer: Viewer, tag: str) -> HttpResponse:
+    posts = Post.objects.visible_to(viewer)
+    found = get_object_or_404(viewer.group.tags, slug=tag)
+    posts = posts.filter(tags=found)
+    # A tag's name is as private as the posts that carry it.
+    if not posts.exists():
+        raise Http404
+    return _stream(request, viewer, posts, tag=found)
+
+
+@group_page
+@require_safe
+def month(request: HttpRequest, viewer: Viewer, year: int, month: int) -> HttpResponse:
+    if not (1 < year < MAXYEAR and 1 <= month <= 12):
+        raise Http404
+    first = datetime(year, month, 1, tzinfo=viewer.group.zone)
+    following = first.replace(year=year + month // 12, month=month % 12 + 1)
+    posts = Post.objects.visible_to(viewer).filter(
+        published_at__gte=first, published_at__lt=following
+    )
+    return _stream(request, viewer, posts, month=first.date())
+
+
+def _stream(
+    request: HttpRequest, viewer: Viewer, posts: PostQuerySet, **context: object
+) -> HttpResponse:
+    context |= {"section": "posts", "page": page_of_cards(request, posts, viewer)}
+    return render(request, "pages/stream.html", context)
+
+
+@group_page
+@require_safe
+def browse(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    posts = Post.objects.visible_to(viewer)
+    counts = (
+        posts.values_list(TruncMonth("published_at", tzinfo=viewer.group.zone))
+        .annotate(Count("pk"))
+        .order_by()
+    )
+    months = sorted(((first.date(), count) for first, count in counts), reverse=True)
+    tags = Tag.objects.filter(posts__in=posts).annotate(count=Count("posts")).order_by("slug")
+    context = {
+        "section": "posts",
+        "years": [(year, list(rows)) for year, rows in groupby(months, lambda row: row[0].year)],
+        "tags": tags,
+        "authors": viewer.group.members.filter(posts__in=posts)
+        .annotate(count=Count("posts"))
+        .order_by("name"),
+    }
+    return render(request, "pages/browse.html", context)
+
+
+@group_page
+@require_safe
+def person(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    found = get_object_or_404(viewer.group.members, pk=pk)
+    posts = Post.objects.visible_to(viewer).filter(author=found)
+    led = Reading.objects.visible_to(viewer).held().filter(leader=found).with_papers()
+    if viewer.member is None and not (posts.exists() or led.exists()):
+        raise Http404
+    context = {
+        "section": "people",
+        "person": found,
+        "led": led.order_by("-meets_at")[:LED_SHOWN],
+        "page": page_of_cards(request, posts, viewer),
+    }
+    return render(request, "pages/person.html", context)
+
+
+@group_page
+@require_safe
+def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    found = get_object_or_404(Post.objects.visible_to(viewer).select_related("author"), pk=pk)
+    fill_in([found], viewer)
+    if found.reading:
+        found.reading.group = viewer.group
+    context: dict[str, object] = {"section": "posts", "post": found}
+    if viewer.member is None:
+        context["preview"] = Truncator(plain_text(found.html)).chars(PREVIEW_LENGTH)
+    return render(request, "pages/post.html", context)
