@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from django.core.cache import caches
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -38,7 +38,6 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     reader = me if any(author == me for _, _, author, _ in rows) else None
     locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
     key = "thread:" + fingerprint(repr((rows, whole, reply_url, reader, viewer.is_admin, locale)))
-    cache = caches["template_fragments"]
     html: SafeString | None = cache.get(key)
     if html is None:
         context = {

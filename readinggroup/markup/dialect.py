@@ -35,4 +35,6 @@ def build_markdown() -> Markdown:
     )
     markdown.preprocessors.deregister("html_block")
     markdown.inlinePatterns.deregister("html")
+    # Indented code names no language, and may still hold lifted formulas.
+    markdown.treeprocessors.deregister("indent-highlight")
     return markdown

@@ -25,6 +25,7 @@ CANDIDATE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 NOTATION = re.compile(r"[\\^_={}<>+]|^\s*[^\W\d]\s*$|\w\(")
+WORD_CHARACTER = re.compile(r"[a-zA-Z0-9]")
 TEX = re.compile(r"[\\^{]")
 TWO_WORDS = re.compile(r"[^\W\d_]{2,}[,.;:]?\s+[^\W\d_]{2,}")
 CITATION = re.compile(r"[\d,;\s–-]+|[^\W\d_]{2,}[\w\s.,;&]*|\.\.\.|…")
@@ -78,16 +79,22 @@ def _is_maths(kind: str, found: re.Match[str]) -> bool:
 
 
 def _is_between_dollars(before: str, tex: str, after: str) -> bool:
-    runs_into_word = after.isascii() and after.isalnum()
-    if runs_into_word and (tex[-1] in " \n/:,(" or (tex[-1] in "-–—" and len(tex) > 1)):
-        return bool(TEX.search(tex)) and not tex[-1].isspace() and tex[-1] != "("
-    if TEX.search(tex):
-        return not (tex[0].isdigit() and tex[-1].isspace() and TWO_WORDS.search(tex))
-    if runs_into_word and before.isascii() and before.isalnum():
-        return tex[0] == "_"  # H$_2$O, but not frame$column
-    if tex[0].isspace() or tex[-1].isspace():
-        return bool(NOTATION.search(tex)) and not (tex[0].isdigit() or TWO_WORDS.search(tex))
-    return not (tex[0].isdigit() and after.isdigit()) and not (before.isdigit() and tex[0] != "_")
+    """Whether two dollar signs are a pair, and not the signs of two prices or variables."""
+    is_tex, is_amount = bool(TEX.search(tex)), tex[0].isdigit()
+    opens_another = WORD_CHARACTER.match(after) is not None
+    if tex[-1] in " \n(" and (opens_another or (is_amount and not is_tex)):
+        return False  # $3 or $8
+    if is_tex:
+        return True
+    if opens_another and len(tex) > 1 and tex[-1] in "-–—/:,":
+        return False  # $5-$10, $HOME/$USER
+    if (is_amount and after.isdigit()) or before.isdigit():
+        return tex[0] == "_"  # $5+$6, 10$ or 20$
+    if opens_another and WORD_CHARACTER.match(before):
+        return tex[0] == "_"  # H$_2$O, but not frame$age+frame$sex
+    if tex != tex.strip():
+        return bool(NOTATION.search(tex)) and not TWO_WORDS.search(tex)
+    return True
 
 
 def _unquoted(tex: str, text: str, start: int) -> str:

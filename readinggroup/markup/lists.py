@@ -151,7 +151,8 @@ def _belongs(items: list[Item], lines: list[str], index: int) -> bool:
         return True
     if marker:
         return bool(marker["number"]) and marker["number"] != "1" and runs_on(item.last_line)
-    if line.startswith(("# ", "##", ">", "[^", "|", "---")):
+    is_outdented = _indent(line) < len(item.marker["indent"]) and not line[:1].islower()
+    if is_outdented or line.startswith(("# ", "##", ">", "[^", "|", "---")):
         return False
     # A sentence straight under a list of one-line items is the text going on.
     goes_on = line[:1].isupper() and len(items) > 1 and not runs_on(item.last_line)

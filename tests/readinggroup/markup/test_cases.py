@@ -1,0 +1,62 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from readinggroup.markup import plain_text, render
+
+CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
+FORMATTED = {name: case for name, case in CASES.items() if "text" in case}
+AS_TYPED = [text for case in CASES.values() for text in case.get("as_typed", [])]
+
+
+def parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def outline(page):
+    for item in page.select("li"):
+        own = "".join(text for text in item.strings if text.find_parent("li") is item)
+        yield "> " * len(item.find_parents("li")) + words(own)
+
+
+@pytest.mark.parametrize("case", FORMATTED.values(), ids=FORMATTED)
+def test_text_is_formatted_as_meant(case):
+    html = render(case["text"])
+    page = parsed(html)
+    assert [formula.text for formula in page.select(".math")] == case.get("maths", [])
+    assert [link["href"] for link in page.select("a")] == case.get("links", [])
+    assert list(outline(page)) == case.get("items", [])
+    assert case.get("html", "") in html
+    if "reads" in case:
+        assert words(page.text) == case["reads"]
+
+
+@pytest.mark.parametrize("text", AS_TYPED)
+def test_text_is_shown_as_typed(text):
+    page = parsed(render(text))
+    assert words(page.text) == words(text)
+    assert {tag.name for tag in page.find_all()} <= {"p", "br", "span"}
+
+
+def footnote_ids(text, **options):
+    page = parsed(render(text, **options))
+    ids = {tag["id"] for tag in page.select("[id]")}
+    assert {link["href"] for link in page.select("a")} == {f"#{each}" for each in ids}
+    return ids
+
+
+def test_footnotes_of_different_posts_share_no_id():
+    text = 'One[^a "b] and again[^a "b].\n\n[^a "b]: Note.'
+    ids = [footnote_ids(text), footnote_ids(f"{text} More."), footnote_ids(text, salt="2")]
+    assert len(set().union(*ids)) == 9
+
+
+def test_plain_text_gives_each_formula_once_as_source():
+    html = render("It takes $k^3$ & *more*[^1]:\n- $$a<b$$\n- c\n\n[^1]: Or less.")
+    assert plain_text(html) == "It takes $k^3$ & more[1]:\n\n• $$a<b$$\n• c\n\n• Or less."
