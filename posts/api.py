@@ -37,7 +37,7 @@ class CommentMade(Schema):
     id: int
 
 
-@router.post("readings/{int:pk}/posts", response=PostMade)
+@router.post("readings/{id:pk}/posts", response=PostMade)
 def publish_post(request: HttpRequest, pk: int, body: PostIn) -> PostMade:
     """Publish a commentary, reflection or note. A commentary is on the paper that you claimed."""
     viewer = Viewer.find(request.auth, readings=pk)  # type: ignore[attr-defined]
@@ -46,7 +46,7 @@ def publish_post(request: HttpRequest, pk: int, body: PostIn) -> PostMade:
     return PostMade(id=post.pk, url=absolute(post.get_absolute_url()), html=post.html)
 
 
-@router.post("posts/{int:pk}/comments", response=CommentMade)
+@router.post("posts/{id:pk}/comments", response=CommentMade)
 def add_comment(request: HttpRequest, pk: int, body: CommentIn) -> CommentMade:
     """Comment on a post or, with `parent`, reply to one of its comments."""
     viewer = Viewer.find(request.auth, posts=pk)  # type: ignore[attr-defined]

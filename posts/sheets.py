@@ -16,7 +16,7 @@ from .models.writing import fingerprint
 
 COMMENT = "comment"
 FIELDS = ("text", "title", "takeaway", "tags", "about", "paper", "audience", "parent", "base")
-SEAL_LASTS = timedelta(days=30)
+SEAL_LASTS = timedelta(days=365)
 SALT = "posts.sheets"
 
 

@@ -134,6 +134,7 @@ class Post(Writing):
     def search_document(self) -> Document:
         return Document(
             kind="post",
+            subkind=self.kind,
             id=self.pk,
             group_id=self.group_id,
             title=self.title or (self.paper.title if self.paper else ""),

@@ -1,7 +1,8 @@
 """Each way of losing text, as the server alone meets it."""
 
+from datetime import timedelta
+
 import pytest
-from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from posts import actions
@@ -45,10 +46,10 @@ def test_a_refused_text_is_shown_again_and_kept(tab):
 
 
 @pytest.mark.parametrize("mishap", ["login ends", "cookies go", "token changes", "another signs in"])
-def test_a_text_that_cannot_be_sent_waits_for_its_author(tab, member, peer, write_url, mishap):
+def test_a_text_that_cannot_be_sent_waits_for_its_author(tab, member, peer, write_url, time_machine, mishap):
     editor = tab()
     if mishap == "login ends":
-        Session.objects.all().delete()
+        time_machine.move_to(timezone.now() + timedelta(days=200))
     elif mishap == "cookies go":
         editor.client.cookies.clear()
     elif mishap == "token changes":
@@ -80,7 +81,7 @@ def test_a_comment_outlives_an_ended_login_and_a_deleted_post(tab, member, peer)
     first, second = (tab(f"/g/lab/posts/{post.pk}/comments/") for _ in range(2))
     actions.delete_writing(actor=peer, writing=post)
     assert "Too late" in tab(first.send(text="Too late").url).page.text
-    Session.objects.all().delete()
+    second.client.logout()
     second.send(text="Later still")
     assert drafts() == ["Later still", "Too late"]
     assert not Comment.objects.exists()
