@@ -11,6 +11,7 @@ from .query import Phrase
 
 WORDS_BEFORE = 10
 WORDS_SHOWN = 34
+ELLIPSIS = "\xa0…"
 
 
 def snippet(text: str, terms: str, phrases: list[Phrase]) -> SafeString:
@@ -24,7 +25,7 @@ def snippet(text: str, terms: str, phrases: list[Phrase]) -> SafeString:
     goes_on = len(spans) > WORDS_SHOWN
     end = spans[-2][1] if goes_on else len(text)
     html = _marked(text, start, end, [spans[place] for place in _places(shown, phrases)])
-    return SafeString(f"{'… ' if first else ''}{html}{' …' if goes_on else ''}")
+    return SafeString(f"{'… ' if first else ''}{html}{ELLIPSIS if goes_on else ''}")
 
 
 def highlight(title: str, phrases: list[Phrase]) -> SafeString:

@@ -171,3 +171,8 @@ def test_a_zip_of_several_blogs_needs_a_choice():
     with pytest.raises(UnreadableExportError, match="“Diary”, “Lab”"):
         read(archive)
     assert [post.title for post in read(archive, blog="Lab")] == ["Lab"]
+
+
+def test_blank_lines_are_paragraphs_in_a_blogger_post_with_no_layout():
+    bare, laid_out = read(classic(*(classic_entry(1, html=h) for h in ("a\n\nb", "<p>a\n\nb</p>"))))
+    assert (bare.html, laid_out.html) == ("a<br><br>b", "<p>a\n\nb</p>")

@@ -126,7 +126,7 @@ def test_a_snippet_marks_words_as_they_were_written_and_escapes_the_rest():
 
 def test_a_snippet_is_cut_around_the_match():
     html = snippet("before " * 500 + "主动学习" + " after" * 500, "主动学习")
-    assert html == "… " + "before " * 10 + "<mark>主动学习</mark>" + " after" * 20 + " …"
+    assert html == "… " + "before " * 10 + "<mark>主动学习</mark>" + " after" * 20 + "\xa0…"
 
 
 @settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

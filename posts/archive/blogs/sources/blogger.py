@@ -14,6 +14,8 @@ KIND_SCHEME = "http://schemas.google.com/g/2005#kind"
 
 # A classic reply names its parent by a feed address that ends in the parent's number.
 _COMMENT_ADDRESS = re.compile(r"/comments/default/(\d+)")
+_LAID_OUT = re.compile(r"<(?:br|p|pre|div|li|table|script)\b", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 def read(elements: Iterable[Element]) -> Iterator[Entry]:
@@ -109,7 +111,9 @@ def _content(element: Element) -> str:
         return "".join(tostring(child, "unicode", method="html") for child in content)
     if content.get("type") == "text":
         return html.escape(content.text or "").replace("\n", "<br>")
-    return content.text or ""
+    text = content.text or ""
+    # With "convert line breaks" on, a post's paragraphs may be only blank lines.
+    return text if _LAID_OUT.search(text) else _BLANK_LINE.sub("<br><br>", text)
 
 
 def _link(element: Element, relation: str) -> str:
