@@ -113,7 +113,7 @@ def _command(char: str) -> str:
     )
     if "\\cyr" in latex.lower():  # Those need a package, while the letters need only XeLaTeX.
         return char
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if latex == char and marks and letter.isascii():
         latex = letter  # Vietnamese stacks its accents, and pdfLaTeX has none for some.
         for accent in filter(None, map(_ACCENTS.get, marks)):

@@ -127,7 +127,8 @@ class CorrectionForm(forms.Form):
 
     def __init__(self, *args: Any, paper: Paper, **kwargs: Any) -> None:
         citation = paper.as_citation()
-        super().__init__(*args, initial=vars(citation) | {"authors": citation.byline}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = vars(citation) | {"authors": citation.byline}
         for name in DETAILS:
             self.fields[name].show_hidden_initial = True
         if paper.pdf:

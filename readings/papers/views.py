@@ -43,7 +43,8 @@ def correct(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
                 actions.attach_pdf(actor=member, paper=paper, file=file)
             messages.success(request, _("The paper’s details are saved."))
             return redirect(paper)
-    return render(request, "papers/correct.html", {"paper": paper, "form": form})
+    context = {"section": "library", "paper": paper, "form": form}
+    return render(request, "papers/correct.html", context)
 
 
 @member_page

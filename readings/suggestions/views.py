@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -33,11 +33,12 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
         _suggestions(member)
         .waiting()
         .annotate(vote_count=Count("votes"))
-        .order_by("-vote_count", "-pk")
+        .order_by(F("vote_count").desc(), "-pk")
         .prefetch_related("paper", "member")
     )
     page = page_of(request, ranked, SUGGESTIONS_A_PAGE)
     context = {
+        "section": "library",
         "form": form,
         "page": page,
         "voted_for": set(member.votes.values_list("suggestion", flat=True)),
@@ -87,7 +88,8 @@ def import_file(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             report = actions.import_suggestions(actor=member, text=form.cleaned_data["file"])
-    return render(request, "suggestions/import.html", {"form": form, "report": report})
+    context = {"section": "library", "form": form, "report": report}
+    return render(request, "suggestions/import.html", context)
 
 
 def _suggestions(member: Member) -> SuggestionQuerySet:

@@ -22,13 +22,13 @@ from readings.papers.views import find_paper
 from readings.suggestions.models import Suggestion
 
 from ...models import Post
+from ..cards import page_of_cards
 from .actions import may_merge, merge_papers
 from .forms import LibraryFilter, containing
 from .history import papers_read, with_occasions
 from .terms import top_terms
 
 PAPERS_A_PAGE = 25
-POSTS_A_PAGE = 10
 TITLES_CHARTED = 300
 
 
@@ -63,15 +63,11 @@ def paper(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     posts = Post.objects.visible_to(viewer).filter(
         Q(paper=paper) | Q(paper=None, reading__in=as_focus)
     )
-    page = page_of(
-        request, posts.order_by("-published_at").values_list("pk", flat=True), POSTS_A_PAGE
-    )
     can_merge = may_merge(member, paper)
     context = {
         "paper": paper,
         "occasions": occasions,
-        "page": page,
-        "cards": [post.body for post in posts.filter(pk__in=list(page))],
+        "page": page_of_cards(request, posts, viewer),
         "bibtex": export.bibtex([paper]),
         "is_from_a_meeting": export.is_from_a_meeting(paper),
         "can_merge": can_merge,

@@ -4,9 +4,10 @@ import itertools
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import (
     parse_single_name_into_parts,
     split_multiple_persons_names,
@@ -39,7 +40,7 @@ def read(text: str) -> list[Entry]:
     text, keys = _with_numbered_keys(_COMMENT_LINE.sub("", text))
     abbreviations: dict[str, str] = {}
     records: list[tuple[model.Block, str, dict[str, str] | None]] = []
-    for parsed in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for parsed in parse_string(text, parse_stack=[]).blocks:
         block = getattr(parsed, "ignore_error_block", None) or parsed
         if isinstance(block, model.String):
             abbreviations[block.key.lower()] = _value(block.value, abbreviations)
@@ -123,6 +124,8 @@ def _citation(fields: dict[str, str], volume: dict[str, str]) -> Citation:
         year=find_year(text("year", "date")) or find_year(text("year", "date", source=volume)),
         abstract=text("abstract"),
     )
+    if re.match(r"arxiv\b|corr$", described.venue, re.IGNORECASE):
+        described = replace(described, venue="arXiv")
     return described.completed_by(*_identified(fields))
 
 
