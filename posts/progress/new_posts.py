@@ -1,9 +1,9 @@
 """Telling members of other people's posts, at once or in a daily digest."""
 
 import logging
+from collections import defaultdict
 from datetime import date, datetime, time, timedelta
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -35,39 +35,50 @@ OPENING_LENGTH = 280
 
 def queue_post_mail() -> None:
     recent = Post.objects.published().filter(published_at__gt=timezone.now() - STILL_NEWS)
-    for post_id in list(recent.filter(import_key="", circulated=None).values_list("pk", flat=True)):
+    new = recent.filter(import_key="", circulated=None).only("group", "author", "published_at")
+    by_group = defaultdict(list)
+    for post in new:
+        by_group[post.group_id].append(post)
+    for group_id, posts in by_group.items():
         try:
-            _circulate(Post.objects.select_related("group").get(pk=post_id))
+            _circulate(Group.objects.get(pk=group_id), posts)
         except Exception:
-            logger.exception("Could not queue mail for post %s", post_id)
+            logger.exception("Could not queue mail for the posts of group %s", group_id)
 
 
 def forget_old_posts() -> None:
     Circulated.objects.filter(post__published_at__lt=timezone.now() - STILL_NEWS).delete()
 
 
-def _circulate(post: Post) -> None:
-    assert post.published_at
-    others = list(post.group.members.reachable().exclude(pk=post.author_id))
-    day = _digest_day(post.group, post.published_at)
-    closes = _digest_closes(post.group, day)
-    with transaction.atomic():
-        Circulated.objects.bulk_create([Circulated(post=post)], ignore_conflicts=True)
+def _circulate(group: Group, posts: list[Post]) -> None:
+    """The posts are recorded last, so a crash midway only has the sweep repeat some keys."""
+    members = list(group.members.reachable())
+
+    def readers(choice: str, authors: set[int]) -> list[Member]:
+        return [each for each in members if each.post_mail == choice and authors != {each.pk}]
+
+    authors_by_day = defaultdict(set)
+    for post in posts:
+        assert post.published_at
+        authors_by_day[_digest_day(group, post.published_at)].add(post.author_id)
         notify(
-            members=[each for each in others if each.post_mail == Member.PostMail.AT_ONCE],
+            members=readers(Member.PostMail.AT_ONCE, {post.author_id}),
             key=f"post:{post.pk}",
             composer=new_post,
             expires_at=post.published_at + STILL_NEWS,
             post_id=post.pk,
         )
+    for day, authors in authors_by_day.items():
+        closes = _digest_closes(group, day)
         notify(
-            members=[each for each in others if each.post_mail == Member.PostMail.DAILY],
+            members=readers(Member.PostMail.DAILY, authors),
             key=f"digest:{day}",
             composer=digest,
             send_at=closes + DIGEST_DELAY,
             expires_at=closes + STILL_NEWS,
             day=day.isoformat(),
         )
+    Circulated.objects.bulk_create([Circulated(post=post) for post in posts], ignore_conflicts=True)
 
 
 def _digest_closes(group: Group, day: date) -> datetime:

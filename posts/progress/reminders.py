@@ -85,9 +85,9 @@ def _recipients(round_: Round, reading: Reading) -> list[Member]:
         case Occasion.NO_LEADER:
             return list(members.filter(is_admin=True))
         case Occasion.NO_PAPER:
-            return list(members.filter(pk=reading.leader_id))
+            return list(members.filter(leads=reading))
         case Occasion.NO_SUMMARY if not announced_within(rounds.NO_SUMMARY_NOTICE):
-            return list(members.filter(pk=reading.leader_id))
+            return list(members.filter(leads=reading))
         case Occasion.MEETING_DAY if not announced_within(FRESH_ANNOUNCEMENT):
             return list(members)
     if not round_.step or announced_within(timedelta(hours=reading.group.reminder_hours)):

@@ -28,7 +28,7 @@ NO_SUMMARY = (
     ANNOUNCED
     & Q(leader__isnull=False)
     & ~Q(commentary_mode=Mode.OFF)
-    & ~Exists(Post.objects.published().filter(reading=OuterRef("pk"), kind=Kind.SUMMARY))
+    & ~Q(Exists(Post.objects.published().filter(reading=OuterRef("pk"), kind=Kind.SUMMARY)))
 )
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -146,18 +147,16 @@ def _done(reading_ids: list[int], member_ids: list[int]) -> Times:
     """When each step was first done. A commentary also settles the claim."""
     claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)
     posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
-    deeds = [
-        (reading_id, member_id, str(Step.CLAIM), at)
-        for reading_id, member_id, at in claims.values_list("reading", "member", "created_at")
+    deeds: list[Any] = [
+        *claims.values_list("created_at", "reading", "member", models.Value(Step.CLAIM.value)),
+        *posts.values_list("published_at", "reading", "author", "kind"),
     ]
-    for reading_id, member_id, kind, at in posts.values_list(
-        "reading", "author", "kind", "published_at"
-    ):
-        deeds.append((reading_id, member_id, kind, at))
-        if kind == Kind.COMMENTARY:
-            deeds.append((reading_id, member_id, Step.CLAIM, at))
-    deeds.sort(key=lambda deed: deed[-1], reverse=True)
-    return {(reading_id, member_id, step): at for reading_id, member_id, step, at in deeds}
+    done: Times = {}
+    for at, reading_id, member_id, step in sorted(deeds):
+        done.setdefault((reading_id, member_id, step), at)
+        if step == Kind.COMMENTARY:
+            done.setdefault((reading_id, member_id, Step.CLAIM), at)
+    return done
 
 
 def _extended(reading_ids: list[int], member_ids: list[int]) -> Times:

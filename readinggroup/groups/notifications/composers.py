@@ -33,7 +33,7 @@ def for_chat(group_id: int, composer: str, arguments: dict[str, object]) -> Addr
         return None
     timezone.activate(group.zone)
     chat: Chat | None = import_string(composer)(group, **arguments)
-    return chat and AddressedChat(chat, group.chat_service, group.chat_webhook)
+    return AddressedChat(chat, group.chat_service, group.chat_webhook) if chat else None
 
 
 def chat_address(group: Group) -> str:
