@@ -24,7 +24,7 @@ from .survey import survey
 Status = BlogImport.Status
 
 
-def preview_blog(*, actor: Member, file: UploadedFile, blog: str = "") -> BlogImport:
+def preview_blog(*, actor: Member, file: "UploadedFile[bytes]", blog: str = "") -> BlogImport:
     """Read and keep an upload. Nothing comes in until the admin confirms it."""
     authorise(actor, admin=True)
     check_size(file.size or 0)

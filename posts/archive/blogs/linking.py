@@ -12,7 +12,7 @@ from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
 
 from ..models import BlogAuthor
-from .staging import STAGED
+from .staging import STAGED, Row
 
 BATCH = 200
 
@@ -53,11 +53,11 @@ def link_author(*, actor: Member, author: Member, member: Member) -> None:
             Member.objects.filter(pk=author.pk).update(removed_at=timezone.now())
 
 
-def _move(rows: QuerySet[Post] | QuerySet[Comment], author: Member, member: Member) -> None:
+def _move(rows: QuerySet[Row], author: Member, member: Member) -> None:
     while batch := list(rows.filter(author=author)[:BATCH]):
         for row in batch:
             row.author = member
-        found = [row for row in batch if not row.deleted_at and getattr(row, "published_at", True)]
+        found = [row for row in batch if not row.deleted_at and row.written_at]
         documents = [row.search_document() for row in found]
         with transaction.atomic():
             moved = rows.filter(pk__in=[row.pk for row in batch])

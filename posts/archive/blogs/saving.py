@@ -1,7 +1,6 @@
 """Turns batches of blog entries into staged posts, comments, tags and authors."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -15,11 +14,10 @@ from readinggroup.search import index
 from ..models import BlogAuthor
 from .conversion.markdown import to_markdown
 from .sources.entries import BlogComment, BlogPost
-from .staging import STAGED
+from .staging import STAGED, Row
 from .survey import import_key
 
 Rendered = tuple[BlogPost, Post] | tuple[BlogComment, Comment]
-Row = TypeVar("Row", Post, Comment)
 
 
 def render(entry: BlogPost | BlogComment, *, group: Group, audience: str) -> Rendered:
@@ -48,13 +46,7 @@ def save(batch: list[Rendered], *, group: Group) -> None:
     _save_comments(
         group, [(e, r) for e, r in batch if isinstance(e, BlogComment) and isinstance(r, Comment)]
     )
-    index.put(
-        *(
-            row.search_document()
-            for _entry, row in batch
-            if isinstance(row, Comment) or row.published_at
-        )
-    )
+    index.put(*(row.search_document() for entry, row in batch if row.written_at))
 
 
 def _save_posts(group: Group, batch: list[tuple[BlogPost, Post]]) -> None:
@@ -83,7 +75,7 @@ def _save_comments(group: Group, batch: list[tuple[BlogComment, Comment]]) -> No
 
     # There is one level of replies, so a deeper one joins the comment that began its thread.
     parents = _imported(Comment, group, {import_key(entry.parent_key) for entry, comment in batch})
-    threads = {
+    threads: dict[str, tuple[int | None, int]] = {
         key: (post_id, parent_id or pk)
         for key, post_id, parent_id, pk in parents.values_list("import_key", "post", "parent", "pk")
     }

@@ -7,6 +7,7 @@ clears the marks. After a failure the marked rows are discarded, and nobody has 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -21,6 +22,8 @@ from ..models import BlogImport
 STAGED = datetime(3000, 1, 1, tzinfo=UTC)
 LEASE = timedelta(minutes=5)
 DISCARD_BATCH = 300
+
+Row = TypeVar("Row", Post, Comment)
 
 
 class OvertakenError(Exception):

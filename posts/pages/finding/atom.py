@@ -46,7 +46,7 @@ def write(viewer: Viewer, entries: Iterator[Entry], *, path: str) -> str:
         feed_guid=absolute(path),
     )
     for entry in entries:
-        feed.add_item(description=None, **entry)
+        feed.add_item(**entry)
     return feed.writeString("utf-8")
 
 
@@ -89,6 +89,7 @@ def _entry(
         # The address without its words, which stays the same when the title changes.
         "unique_id": absolute(_LABEL.sub(r"\1/", heading.url)),
         "author_name": _NOT_XML.sub("", heading.author),
+        "description": None,
         "content": _for_a_reader(html),
         "pubdate": published,
         "updateddate": edited or published,

@@ -3,11 +3,13 @@
 import re
 from html import unescape
 from textwrap import indent
+from typing import Any
 from urllib.parse import quote, urljoin
 
-from bs4 import BeautifulSoup, PageElement, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PageElement
 from django.utils.translation import gettext as _
-from markdownify import MarkdownConverter, chomp
+from markdownify import MarkdownConverter
 
 from . import formulas
 from .tags import TAG, escape_stray_brackets
@@ -44,7 +46,11 @@ def _bare_text(html: str) -> str:
     return unescape(TAG.sub("", _LINE_TAG.sub("\n", escape_stray_brackets(html)))).strip()
 
 
-class Converter(MarkdownConverter):  # type: ignore[misc]
+# Its type stubs leave out the methods that it asks subclasses to override.
+BaseConverter: Any = MarkdownConverter
+
+
+class Converter(BaseConverter):  # type: ignore[misc]
     def __init__(self, url: str) -> None:
         super().__init__(
             escape_asterisks=False,
@@ -114,7 +120,8 @@ class Converter(MarkdownConverter):  # type: ignore[misc]
         address = self._address(el, "href")
         if not address or "_noformat" in parent_tags:
             return text
-        before, after, label = chomp(" ".join(re.split(r"\s+", text)))
+        label = " ".join(text.split())
+        before, after = " " * text[:1].isspace(), " " * text[-1:].isspace()
         if label.startswith("![") and el.img and not el.get_text().strip():
             # A thumbnail that opens its own picture is one link, not two.
             if _PICTURE_FILE.search(address):

@@ -50,7 +50,7 @@ class Elements:
                 % {"error": error}
             ) from error
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1, /) -> bytes:
         """Feed the parser, less two things that WordPress writes and XML forbids.
 
         These are blank lines before the declaration, and control characters pasted from PDFs.
