@@ -20,7 +20,7 @@ class PostOut(Schema):
     html: str
 
 
-@router.get("posts/{int:pk}", response=PostOut)
+@router.get("posts/{id:pk}", response=PostOut)
 def get_post(request: HttpRequest, pk: int) -> PostOut:
     """A published post, as typed and as rendered."""
     viewer = Viewer.find(request.auth, posts=pk)  # type: ignore[attr-defined]
