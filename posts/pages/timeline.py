@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from posts.progress.standing import Standing
+from posts.standing import Standing
 from readinggroup.groups.models import Step
 from readings.models import Reading
 

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from posts.standing import standings
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify
 from readinggroup.groups.viewer import authorise
@@ -13,7 +14,6 @@ from readings.models import Reading
 
 from . import mails
 from .models import Occasion, Round
-from .standing import standings
 
 MOST_BEST_WEEKS = 500
 

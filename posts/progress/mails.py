@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from posts.models import Kind, Post
+from posts.standing import Standing, State, standings
 from posts.summary.published import fill_in
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group, Member, Mode, Step
@@ -17,7 +18,6 @@ from readinggroup.times import clock, day, long_day, moment
 from readings.models import Reading
 
 from . import rounds
-from .standing import Standing, State, standings
 
 
 def claim_reminder(member: Member, reading_id: int) -> Mail | None:

@@ -8,11 +8,10 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from posts.standing import Standing, State, standings
 from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
-
-from .standing import Standing, State, standings
 
 WORST_FIRST = [State.MISSING, State.OPEN, State.LATE, State.EXCUSED, State.ON_TIME]
 TOTALLED = [State.ON_TIME, State.LATE, State.MISSING, State.EXCUSED]

@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from posts.standing import State, standings
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify, notify_chat
 from readinggroup.outbox.messages import Mail
@@ -16,7 +17,6 @@ from readings.models import Reading
 
 from . import mails, rounds
 from .models import Occasion, Round
-from .standing import State, standings
 
 logger = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from posts.standing import standings
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import admin_page, member_page
 from readinggroup.groups.models import Member
@@ -24,7 +25,6 @@ from readings.models import Reading
 from . import actions
 from .forms import BestWeeksForm, PeriodForm
 from .participation import Week, as_table, counted_readings, records
-from .standing import standings
 
 MEMBERS_A_PAGE = 50
 USUAL_WEEKS = 30

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from posts.models import Kind, Post
-from posts.progress.standing import Standing, standings
+from posts.standing import Standing, standings
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import Viewer
 from readings.models import Claim, Reading

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from posts.models import Kind, Post, awaiting_commentary
-from posts.progress.standing import Standing, standings
+from posts.standing import Standing, standings
 from posts.summary.models import Mark
 from readinggroup.groups.access import group_page
 from readinggroup.groups.models import Member, Step

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from posts.progress.standing import standings
+from posts.standing import standings
 from readings.absences import actions
 from readings.actions import change_reading
 from tests import cast

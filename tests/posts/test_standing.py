@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from posts.progress.standing import open_steps, standings
+from posts.standing import open_steps, standings
 from readings.models import Absence, Extension
 from tests import cast
 
