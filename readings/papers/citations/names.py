@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from .record import one_line
 
 # Latin, Greek and Cyrillic. Python's patterns have no class for capital letters.
-_LETTERS = map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])
-_UPPER = f"[{''.join(filter(str.isupper, _LETTERS))}]"
+_UPPER = "[A-ZÀ-ÖØ-ÞĀĂĄĆČĎĐĒĖĘĚĞĢĪİĶĹĽŁŃŇŌŐŒŘŚŞŠŢŤŪŰŹŻŽȘȚƠƯΆ-ΩЀ-Я]"
 _PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|das|dos|du|la|le|ten|ter|al|el|bin|ben|zu)"
 _WORD = rf"(?:d['’]|al-|el-)?{_UPPER}(?:['’]|(?!{_UPPER}))[^\W\d_]++(?:[-'’][^\W\d_]++)*+"
 _DOTTED = rf"{_UPPER}(?:-{_UPPER})?\.(?:[ ]?-?{_UPPER}\.|-[a-z]\.){{0,3}}"

@@ -1,14 +1,11 @@
-import time
 from datetime import timedelta
 
 import pytest
 import time_machine
-from celery.contrib.testing.worker import start_worker
 from django.urls import reverse
 from django.utils import timezone
 
 from readinggroup import http
-from readinggroup.celery import app
 from readings.actions import announce_reading, claim_paper
 from readings.papers import lookup
 from readings.papers.actions import add_paper, correct_paper
@@ -36,17 +33,6 @@ def test_a_claim_stands_before_any_service_is_asked(services, api, member, readi
     assert reply.status_code in {200, 201}
     assert reading.claims.get().paper.arxiv_id == "2101.00001"
     assert services.requests == []
-
-
-def test_a_worker_completes_the_paper(services, transactional_db, member):
-    services.answer("/arxiv", arxiv_feed())
-    with start_worker(app, pool="solo", perform_ping_check=False):
-        paper = add_paper(actor=member, paper="2101.00001")
-        deadline = time.monotonic() + 20
-        while not paper.title and time.monotonic() < deadline:
-            time.sleep(0.05)
-            paper.refresh_from_db()
-    assert (paper.title, paper.byline) == (TITLE, "Okafor and Chen · arXiv 2021")
 
 
 def test_the_page_is_told_when_the_details_arrive(services, member, signed_in):

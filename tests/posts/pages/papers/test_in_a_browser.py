@@ -39,3 +39,12 @@ def test_the_page_takes_up_what_look_up_finds(visit, member, settings):
     expect(page.get_by_role("heading", level=1)).to_have_text(TITLE, timeout=20_000)
     expect(page.get_by_text("Chen · 2021")).to_be_visible()
     assert axe_violations(page) == []
+
+
+def test_claiming_takes_one_paste_of_any_length_and_one_click(visit, reading, member):
+    page = visit(member, reading.get_absolute_url())
+    entry = f"TY  - JOUR\nTI  - {TITLE}\nAU  - Chen, Mei\nER  -"
+    page.get_by_placeholder("Paste a link").fill(entry)
+    page.get_by_role("button", name="Claim", exact=True).click()
+    expect(page.locator("#related").get_by_role("link", name=TITLE)).to_be_visible()
+    assert reading.claims.get().paper.authors == ["Mei Chen"]
