@@ -16,7 +16,7 @@ os.environ.update(
     READINGGROUP_URL="http://testserver",
     READINGGROUP_PAPER_LOOKUP="off",
     # Turns single sign-on on. Its tests start a provider, and put that address here.
-    READINGGROUP_OIDC_URL="https://provider.invalid",
+    READINGGROUP_OIDC_URL="no-provider",
     READINGGROUP_OIDC_CLIENT_ID="tests",
     CELERY_BROKER_URL="memory://",
 )

@@ -1,0 +1,62 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from readinggroup.groups.models import Member
+
+from ..links import can_open
+
+pytestmark = pytest.mark.django_db
+
+
+def run(*arguments):
+    output = io.StringIO()
+    call_command(*arguments, stdout=output)
+    return output.getvalue()
+
+
+@pytest.fixture
+def logins(tmp_path):
+    run("create_group", "lab", "--name", "Lab", "--admin", "Ada@example.org")
+    file = tmp_path / "class.csv"
+    file.write_text('Student,SIS Login ID\nPoints Possible,\n"Lind, Zoe",zoe\n')
+    return file
+
+
+def test_a_roster_goes_in_is_mailed_and_comes_out(logins, mailoutbox):
+    command = ("import_roster", "lab", logins, "--domain", "example.org")
+    assert "Would add 1; 0 already there; 1 skipped." in run(*command, "--dry-run")
+    assert Member.objects.count() == 1
+    run(*command)
+    assert "Added 0; 1 already there" in run(*command)
+    assert [mail.to for mail in mailoutbox] == [["zoe@example.org"]]
+    assert set(run("export_roster", "lab").splitlines()) == {
+        "name,email,role,takes_part,joined",
+        "ada,ada@example.org,admin,no,yes",
+        "Zoe Lind,zoe@example.org,member,yes,no",
+    }
+
+
+def test_refusals_name_the_cause(logins):
+    new_group = ("--name", "Lab", "--admin", "bo@example.org")
+    for command, cause in [
+        (("import_roster", "lab", logins), "--domain"),
+        (("export_roster", "nowhere"), "no group"),
+        (("create_group", "lab", *new_group), "already a group"),
+        (("create_group", "a b", *new_group), "Slug"),
+        (("create_group", "new", *new_group, "--time-zone", "Mars"), "not a time zone"),
+    ]:
+        with pytest.raises(CommandError, match=cause):
+            run(*command)
+
+
+def test_the_hosts_link_and_token_take_up_places(client, group):
+    for name in ("zoe", "tom"):
+        group.members.create(name=name, email=f"{name}@example.org")
+    [link] = run("sign_in_link", "Zoe@example.org").splitlines()
+    [token] = run("api_token", "tom@example.org").splitlines()
+    assert not group.members.filter(user=None).exists()
+    assert client.get("/api/v1/me", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+    client.post(link)
+    assert can_open(client, group)

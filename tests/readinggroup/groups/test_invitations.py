@@ -1,0 +1,132 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.test import Client
+from django.utils import timezone
+
+from readinggroup.accounts.actions import make_sign_in_link
+from readinggroup.accounts.models import User
+from readinggroup.groups.invitation_links import Route, make_link
+from readinggroup.groups.roster.actions import correct_place, remove_members, restore_members
+from tests import cast
+
+from ..links import can_open, link_in, user_of
+
+FORM = {"name": "Zoë L.", "password": "seven blue herons"}
+
+
+def signs_in_by_password(email="zoe@example.org"):
+    return Client().post("/sign-in/", {"email": email, **FORM}).status_code == 302
+
+
+def test_a_mailed_invitation_lands_on_this_week_after_one_form(client, admin, invite, deliver):
+    place = invite(admin)
+    [mail] = deliver()
+    assert "Ada Admin has invited you to Language Lab" in mail.body
+    assert 'value="Zoë Lind"' in client.get(link_in(mail)).text
+    assert not User.objects.filter(email=place.email).exists()
+
+    assert client.post(link_in(mail), FORM).url == "/g/lab/"
+    place.refresh_from_db()
+    assert (place.name, place.user.email) == ("Zoë L.", "zoe@example.org")
+    assert signs_in_by_password()
+    assert client.get(link_in(mail)).url == "/g/lab/"
+
+
+@pytest.mark.parametrize("route", Route)
+def test_an_invitation_works_once_and_for_two_weeks(admin, invite, route):
+    link = make_link(invite(admin), route)
+    with time_machine.travel(timezone.now() + timedelta(days=15)):
+        assert Client().post(link, FORM).status_code == 410
+    assert "too short" in Client().post(link, FORM | {"password": "x"}).text
+    assert [Client().post(link, FORM).status_code for _ in range(2)] == [302, 410]
+
+
+@pytest.mark.parametrize("route", Route)
+def test_removal_ends_an_invitation_for_good(admin, invite, route):
+    place = invite(admin)
+    link = make_link(place, route)
+    remove_members(actor=admin, members=[place])
+    restore_members(actor=admin, members=[place])
+    assert Client().post(link, FORM).status_code == 410
+
+
+def test_someone_with_an_account_is_in_at_once(admin, outsider, invite, deliver, signed_in):
+    invite(admin, outsider.email)
+    assert link_in(deliver()[0]) == "http://testserver/g/lab/"
+    assert can_open(signed_in(outsider), admin.group)
+
+
+def test_a_copied_link_lets_a_signed_in_person_take_the_place(admin, outsider, invite, signed_in):
+    place, client = invite(admin), signed_in(outsider)
+    assert client.post(make_link(place, Route.COPIED)).url == "/g/lab/"
+    place.refresh_from_db()
+    assert (place.user, place.email) == (outsider.user, outsider.email)
+
+
+def test_an_admin_who_tries_a_copied_link_does_not_spend_it(admin, invite, signed_in):
+    link = make_link(invite(admin), Route.COPIED)
+    assert "roster already" in signed_in(admin).post(link).text
+    assert Client().get(link).status_code == 200
+
+
+class TestAnAdminWhoUsesACopiedLink:
+    def test_cannot_enter_an_account(self, client, admin, outsider, invite):
+        link = make_link(invite(admin, outsider.email), Route.COPIED)
+        assert client.post(link, FORM).status_code == 410
+        assert user_of(client) is None
+
+    def test_cannot_pass_it_off_as_mailed(self, client, admin, invite):
+        link = make_link(invite(admin), Route.COPIED).replace("/place/", "/invitation/")
+        assert client.post(link, FORM).status_code == 410
+
+    def test_cannot_turn_their_own_invitation_to_another_address(self, admin, invite, deliver):
+        place = invite(admin, "ada.again@example.org")
+        link = link_in(deliver()[0])
+        correct_place(actor=admin, member=place, name="Zoë", email="zoe@example.org")
+        assert Client().post(link, FORM).status_code == 410
+
+    def test_reaches_no_other_group_of_that_address(self, client, admin, outsider, invite):
+        invite(outsider)
+        client.post(make_link(invite(admin), Route.COPIED), FORM)
+        later = cast.make_member(cast.make_group("later"), "Lou Later", is_admin=True)
+        invite(later)
+        client.post("/sign-in/", {"email": "zoe@example.org", **FORM})
+        opened = [can_open(client, each.group) for each in (admin, outsider, later)]
+        assert opened == [True, False, False]
+
+    @pytest.mark.parametrize("proof", ["invitation", "sign-in mail", "host"])
+    def test_loses_everything_to_the_owner(self, client, admin, outsider, invite, deliver, proof):
+        place = invite(admin)
+        link = link_in(deliver()[0])
+        client.post(make_link(place, Route.COPIED), FORM)
+        token = cast.make_token(user_of(client))
+        invite(outsider)
+        deliver()
+
+        zoe = Client()
+        if proof == "sign-in mail":
+            zoe.post("/sign-in/", {"email": "zoe@example.org"})
+            link = link_in(deliver()[0])
+        elif proof == "host":
+            link = make_sign_in_link("zoe@example.org")
+        zoe.post(link, {"name": "Zoë"})
+
+        assert can_open(zoe, admin.group)
+        assert can_open(zoe, outsider.group)
+        assert user_of(client) is None
+        assert not signs_in_by_password()
+        call = Client().get("/api/v1/me", headers={"Authorization": f"Bearer {token}"})
+        assert call.status_code == 401
+
+
+def test_an_unproved_account_can_confirm_another_address(client, admin, invite, deliver):
+    place = invite(admin)
+    client.post(make_link(place, Route.COPIED), FORM)
+    deliver()
+    client.post("/account/address/", {"email": "lind@example.org"})
+    client.post(link_in(deliver()[0]))
+    place.refresh_from_db()
+    assert place.email == user_of(client).email == "lind@example.org"
+    assert can_open(client, admin.group)
