@@ -117,7 +117,8 @@ def report(draft: Json, paper_ids: dict[tuple[str, str], int], writers: set[str]
     is_right = {
         paper["id"]: set(paper["readers"]) for paper in draft["papers"]
     } == expected and set(draft["no_write_up"]) == {name for name, _title in paper_ids} - writers
-    print("  Readers and missing write-ups are", "right." if is_right else "WRONG.")
+    proviso = ", but for the merge on offer" if draft["same_paper_offers"] else ""
+    print(f"  Readers and missing write-ups are {'right' if is_right else 'WRONG'}{proviso}.")
     return is_right
 
 

@@ -42,7 +42,7 @@ class PublishedOut(Schema):
     url: str
 
 
-@router.get("readings/{int:reading_id}/summary", response=SummaryOut)
+@router.get("readings/{id:reading_id}/summary", response=SummaryOut)
 def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
     """The current draft, with the leader's edits. For the leader and admins.
 
@@ -72,7 +72,7 @@ def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
     )
 
 
-@router.post("readings/{int:reading_id}/summary", response=PublishedOut)
+@router.post("readings/{id:reading_id}/summary", response=PublishedOut)
 def publish_summary(
     request: HttpRequest, reading_id: int, name_awaited: bool = False
 ) -> PublishedOut:

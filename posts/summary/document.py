@@ -15,7 +15,6 @@ from posts.models import Post
 from readinggroup import markup
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group
-from readings.papers.models import Paper
 
 from .models import Part, Quote, Section
 
@@ -25,9 +24,9 @@ _render = lru_cache(maxsize=1000)(markup.render)
 
 
 class Document:
-    def __init__(self, group: Group, focus_papers: list[Paper], parts: list[Part]) -> None:
+    def __init__(self, group: Group, focus_titles: list[str], parts: list[Part]) -> None:
         self.group = group
-        self.focus_papers = focus_papers
+        self.focus_titles = focus_titles
         self.parts = parts
         self._paths: dict[int, str] = {}
 
@@ -56,7 +55,7 @@ class Document:
             readers = _("Read by %(names)s") % {"names": self._links(_one_each(part.quotes))}
             details = " · ".join(filter(None, [escape(part.paper.byline), readers]))
             blocks.append(
-                f"<h4><bdi>{escape(part.paper)}</bdi></h4><p><small>{details}</small></p>"
+                f"<p><b><bdi>{escape(part.paper)}</bdi></b><br><small>{details}</small></p>"
             )
         for words, credited in passages:
             html = words.html
@@ -74,9 +73,9 @@ class Document:
         people = len({quote.post.author_id for part in shown for quote in part.quotes})
         readers = [len({q.post.author_id for q in part.quotes}) for part in shown if part.paper]
         shared = sum(count > 1 for count in readers)
-        lines = [_("The focus paper is “%s”.") % paper for paper in self.focus_papers]
+        lines = [_("The focus paper is “%s”.") % paper for paper in self.focus_titles]
         if len(lines) > 1:
-            lines = [_("The focus papers are %s.") % ", ".join(f"“{p}”" for p in self.focus_papers)]
+            lines = [_("The focus papers are %s.") % ", ".join(f"“{p}”" for p in self.focus_titles)]
         counts = {
             "people": ngettext("%d person", "%d people", people) % people,
             "papers": ngettext("%d related paper", "%d related papers", len(readers))

@@ -70,7 +70,8 @@ class Draft:
 
     @cached_property
     def document(self) -> Document:
-        return Document(self.viewer.group, self.week.focus_papers, self.kept(with_awaited=False))
+        titles = [str(paper) for paper in self.week.focus_papers]
+        return Document(self.viewer.group, titles, self.kept(with_awaited=False))
 
     def kept(self, *, with_awaited: bool) -> list[Part]:
         """What publishing would show below the opening words."""
@@ -81,7 +82,7 @@ class Draft:
 
     @cached_property
     def published_parts(self) -> list[Part]:
-        return published.parts_of([self.post], self.viewer)[self.post.pk] if self.post else []
+        return published.parts_of(self.post, self.viewer) if self.post else []
 
     @property
     def names_awaited(self) -> bool:
@@ -124,6 +125,9 @@ def _combined(touched: Part, fresh: Part) -> Part:
         touched.quotes = fresh.quotes
     elif _said(touched.quotes) != _said(fresh.quotes):
         touched.offer = fresh.quotes
+        # The wording waits for the leader, but a late reader is named at once.
+        named = {quote.post_id for quote in touched.quotes}
+        touched.quotes += [Quote(post=q.post) for q in fresh.quotes if q.post_id not in named]
     return touched
 
 

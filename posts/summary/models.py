@@ -94,7 +94,8 @@ def cascade_to_part(
 ) -> None:
     """A part may repeat any of its sources, so it is erased with the first of them."""
     models.CASCADE(collector, field, quotes, using)
-    collector.collect(Part.objects.using(using).filter(sources__in=quotes))
+    parts = Part.objects.using(using).filter(sources__in=quotes)
+    collector.collect(parts, fail_on_restricted=False)
 
 
 class Quote(Content):

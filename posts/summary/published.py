@@ -2,16 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from hashlib import blake2s
+from typing import Any
 
-from django.db.models import prefetch_related_objects
+from django.core.cache import cache
+from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.utils.translation import get_language
 
 from posts.models import Kind, Post
 from readinggroup.groups.viewer import Viewer
 from readings.models import FocusPaper
-from readings.papers.models import Paper
 
 from .document import Document
 from .models import Part, Section
+
+BYLINE = ("authors", "has_more_authors", "venue", "year")
+# All that a part shows and that can change without publishing again. The cache key holds these.
+CHANGEABLE = (
+    "renderer_version",
+    *(f"paper__{field}" for field in ("title", "url", *BYLINE)),
+    *(f"claim__{field}" for field in ("member__name", "paper__title")),
+    *(f"sources__{field}" for field in ("renderer_version", "post__title", "post__author__name")),
+)
 
 
 def fill_in(posts: Iterable[Post], viewer: Viewer) -> None:
@@ -19,24 +31,42 @@ def fill_in(posts: Iterable[Post], viewer: Viewer) -> None:
     summaries = [post for post in posts if post.kind == Kind.SUMMARY]
     if not summaries:
         return
-    parts = parts_of(summaries, viewer)
-    focus_papers: defaultdict[int | None, list[Paper]] = defaultdict(list)
-    readings = [post.reading_id for post in summaries]
-    for focus in FocusPaper.objects.filter(reading__in=readings).select_related("paper"):
-        focus_papers[focus.reading_id].append(focus.paper)
+    states = _visible_parts(summaries, viewer)
+    focus = FocusPaper.objects.filter(reading__in=[post.reading_id for post in summaries])
+    focus_titles = list(focus.values_list("reading", "paper__title", "paper__url"))
     for post in summaries:
-        document = Document(viewer.group, focus_papers[post.reading_id], parts[post.pk])
-        post.html += document.html()
-        post.text = f"{post.text}\n\n{document.markdown()}".strip()
+        titles = [title or url for pk, title, url in focus_titles if pk == post.reading_id]
+        state = (viewer.group.slug, get_language(), titles, states[post.pk])
+        key = f"summary:{blake2s(repr(state).encode()).hexdigest()}"
+        if (shown := cache.get(key)) is None:
+            document = Document(viewer.group, titles, _load(states[post.pk], viewer))
+            cache.set(key, shown := (document.html(), document.markdown()))
+        html, markdown = shown
+        post.html += html
+        post.text = f"{post.text}\n\n{markdown}".strip()
 
 
-def parts_of(summaries: list[Post], viewer: Viewer) -> defaultdict[int, list[Part]]:
-    parts = Part.objects.in_group(viewer.group).filter(published_in__in=summaries)
+def parts_of(summary: Post, viewer: Viewer) -> list[Part]:
+    return _load(_visible_parts([summary], viewer)[summary.pk], viewer)
+
+
+def _visible_parts(summaries: list[Post], viewer: Viewer) -> dict[int, dict[int, list[Any]]]:
+    """For each summary, the ids of the parts that the viewer may see, with their state."""
+    parts = Part.objects.filter(published_in__in=[post.pk for post in summaries])
     if viewer.member is None:
         parts = parts.exclude(section=Section.AWAITED)
-    visible = [part for part in parts.with_quotes(viewer).order_by("position") if part.is_visible]
-    prefetch_related_objects([p for p in visible if p.claim_id], "claim__member", "claim__paper")
-    by_summary = defaultdict(list)
-    for part in visible:
-        by_summary[part.published_in_id or 0].append(part)
-    return by_summary
+    is_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("sources__post")))
+    columns = ("published_in", "pk", "sources__post", "is_seen", *CHANGEABLE)
+    rows = list(parts.annotate(is_seen=is_visible).order_by("pk", "sources").values_list(*columns))
+    hidden = {pk for _, pk, source, is_seen, *_ in rows if source and not is_seen}
+    found: dict[int, dict[int, list[Any]]] = defaultdict(dict)
+    for summary, pk, *state in rows:
+        if pk not in hidden:
+            found[summary].setdefault(pk, []).append(state)
+    return found
+
+
+def _load(ids: Iterable[int], viewer: Viewer) -> list[Part]:
+    parts = list(Part.objects.filter(pk__in=ids).with_quotes(viewer).order_by("position"))
+    prefetch_related_objects([p for p in parts if p.claim_id], "claim__member", "claim__paper")
+    return parts

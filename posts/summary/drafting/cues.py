@@ -99,7 +99,8 @@ WONDERS = _any(
 # A sentence that opens so makes no sense without the one before it.
 LEANS_BACK = re.compile(
     r"(?:this|that|these|those|such)\b(?! (?:\w+ )?(?:paper|article|study|work|week))"
-    r"|(?:the|a) (?:first|second|third|former|latter|other|last)\b|(?:for )?\(?\d\)"
+    r"|(?:\w+ ){0,3}(?:the|a) (?:first|second|third|former|latter)\b"
+    r"|the (?:other|last)\b|(?:for )?\(?\d\)"
     r"|(?:\w+,? ){1,3}(?:however|also|then|further)\b"
     r"|(?:however|but|so|thus|therefore|hence|also|furthermore|moreover|further|instead|then|both"
     r"|another|otherwise|or|and|here|yet|still|for example|for instance|in other words"

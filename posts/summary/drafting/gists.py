@@ -15,7 +15,7 @@ def gist(write_ups: Sequence[Prose]) -> list[Sentence]:
     for prose in write_ups:
         if prose.takeaway:
             chosen.add(Sentence(prose.commentary.id, prose.takeaway, position=-1))
-    others = [prose for prose in write_ups if not prose.takeaway]
+    others = [prose for prose in write_ups if not chosen.quotes(prose.commentary.id)]
     scores = _scores([prose for prose in others if prose.is_english])
     ranked = sorted(scores, key=lambda sentence: -scores[sentence])
     factual = [each for each in ranked if not _is_opinion(each)]
@@ -91,7 +91,9 @@ def _overlap(one: Sentence, other: Sentence) -> float:
 
 
 def _on_related_paper(prose: Prose) -> list[Sentence]:
-    return [each for each in prose.sentences if not each.is_on_focus and not each.asks]
+    """Without questions, or the answers that need them."""
+    related = (each for each in prose.sentences if not each.is_on_focus)
+    return [each for each in related if not (each.asks or (each.context and each.context.asks))]
 
 
 def _is_opinion(sentence: Sentence) -> bool:

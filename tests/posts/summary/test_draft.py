@@ -80,6 +80,7 @@ def test_a_late_post_is_only_offered_for_an_edited_part(
 
     page = client.get(url("edit", reading)).text
     assert page.index("Birds rehearse asleep.") < page.index("would now say") < page.index(FINDING)
+    assert "1 paper had more than one reader" in page
 
     page = client.post(url("arrange", reading, key), {"do": answer}, follow=True).text
     assert "would now say" not in page
@@ -136,3 +137,17 @@ def test_the_leaders_page_names_the_silent_and_its_queries_do_not_grow(
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert page.context["silent"] == [peer]
+
+
+def test_two_spellings_become_one_paper_when_the_leader_accepts(
+    api, signed_in, reading, leader, peer, naps
+):
+    twin = cast.make_post(peer, FINDING, reading=reading, paper="Replays During Naps")
+    client = signed_in(leader)
+    assert "the same paper?" in client.get(url("edit", reading)).text
+
+    merge = reverse("library:merge", args=[reading.group.slug])
+    client.post(merge, {"keep": naps.paper_id, "drop": twin.paper_id})
+
+    (paper,) = api(leader, "GET", f"readings/{reading.pk}/summary").json()["papers"]
+    assert paper["readers"] == ["Mia Member", "Pat Peer"]

@@ -1,12 +1,15 @@
+from copy import copy
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
 from posts.models import Post
-from posts.summary import actions
+from posts.summary import actions, published
 from posts.summary.draft import Draft
 from posts.summary.models import Part, Quote
+from readinggroup.groups.viewer import Viewer
 from tests import cast
 
 from .conftest import NAPS
@@ -119,6 +122,50 @@ def test_names_and_titles_stay_text(reading, group, publish, shown_to, peer):
     cast.make_post(author, "The paper counts the owls.", reading=reading, paper="<i>Owls</i> *1*")
     publish()
     summary = shown_to(peer)
-    assert "<b>" not in summary
+    assert "<b>Bo" not in summary
     assert "<i>" not in summary
     assert r"\[x\](y)" in summary
+
+
+def test_corrected_names_and_citations_show_at_once(reading, member, naps, publish, shown_to):
+    publish()
+    for row, field, value in [
+        (member, "name", "Mia Renamed"),
+        (naps.paper, "title", "Naps, Corrected"),
+        (naps.paper, "venue", "Neuron"),
+        (naps.paper, "year", 1999),
+        (naps.paper, "authors", ["Moreau"]),
+        (reading.papers[0], "title", "Counting Goats"),
+    ]:
+        words = value[0] if field == "authors" else str(value)
+        assert words not in shown_to(member)
+        setattr(row, field, value)
+        row.save()
+        assert words in shown_to(member)
+
+
+def test_one_hidden_source_hides_a_shared_part_and_no_other(
+    reading, member, peer, naps, publish, shown_to
+):
+    other = cast.make_post(peer, "They find that dreams help.", reading=reading, paper=NAPS)
+    publish()
+    assert "dreams help" in shown_to(member)
+    Post.objects.filter(pk=other.pk).update(deleted_at=timezone.now())
+    assert "dreams help" not in shown_to(member)
+    assert "goats" in shown_to(member)
+
+
+def test_a_summary_seen_before_costs_two_queries(
+    group, peer, naps, publish, django_assert_num_queries
+):
+    post = publish()
+    published.fill_in([copy(post)], Viewer(group, peer))
+    with django_assert_num_queries(2):
+        published.fill_in([post], Viewer(group, peer))
+
+
+def test_deleting_the_group_takes_its_summaries_along(group, naps, publish, reword):
+    reword(f"paper-{naps.paper_id}", "Birds rehearse.")
+    publish()
+    group.delete()
+    assert not Part.objects.exists()
