@@ -3,7 +3,7 @@
 import logging
 import re
 
-PASSWORD_IN_URL = re.compile(r"(?<=://)([^\s:/@]*):[^\s/]*@")
+PASSWORD_IN_URL = re.compile(r"(?<=://)([^\s:/@]*):[^\s/]+@")
 
 
 class Formatter(logging.Formatter):

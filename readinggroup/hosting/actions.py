@@ -27,7 +27,7 @@ def send_test_mail(*, actor: User) -> Message:
     require_site_admin(actor)
     key = f"test:{uuid.uuid4()}"
     expires_at = timezone.now() + TEST_MAIL_LASTS
-    queue(key=key, to=actor.email, composer=compose_test_mail, expires_at=expires_at)
+    queue(key=key, to=actor.address, composer=compose_test_mail, expires_at=expires_at)
     deliver(key=key)
     return Message.objects.get(key=key)
 

@@ -57,7 +57,6 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 1000},
     },
 }
-CACHES["template_fragments"] = CACHES["default"]
 
 _mail_url = _service_url("EMAIL_URL", env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
 _mail = env.email_url_config(_mail_url or "dummymail://")
@@ -93,6 +92,7 @@ CELERY_BROKER_URL = _service_url(
 )
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
 if not CELERY_BROKER_URL:
+    CELERY_BROKER_URL = "localhost"
     CELERY_BROKER_TRANSPORT = "readinggroup.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}
 elif CELERY_BROKER_URL.startswith(("redis:", "rediss:")):

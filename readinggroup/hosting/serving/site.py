@@ -31,8 +31,9 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
     """Print the greeting once the site can be reached, and run it until told to stop."""
     children = []
     if "web" in parts:
-        web = partial(run_web, WSGIHandler(), listen(host, port))
-        children += [Child("web server", web) for _ in range(settings.WEB_PROCESSES)]
+        application = WSGIHandler()
+        for listener in listen(host, port):
+            children.append(Child("web server", partial(run_web, application, listener)))
     if "worker" in parts:
         children.append(Child("celery worker", run_worker))
     if "beat" in parts:
@@ -46,11 +47,19 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
         supervisor.run()
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """The supervisor holds the socket, so visitors wait for a restart and are not turned away."""
+def listen(host: str, port: int) -> list[socket.socket]:
+    """A socket for each web process: from a shared one, the quickest would take a whole burst.
+
+    The supervisor holds them, so visitors wait for a restart and are not turned away.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family, backlog=1024)
+        # Without reuse_port this fails if the port is taken, even by another copy of the site.
+        socket.create_server((host, port), family=family).close()
+        listeners = [
+            socket.create_server((host, port), family=family, backlog=1024, reuse_port=True)
+            for _ in range(settings.WEB_PROCESSES)
+        ]
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
         raise CommandError(
@@ -60,7 +69,7 @@ def listen(host: str, port: int) -> socket.socket:
     # A connection can take three files: its socket, and a buffer each way.
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(4 * CONNECTIONS, most)), most))
-    return listener
+    return listeners
 
 
 def load_for_sharing() -> None:

@@ -10,16 +10,17 @@ import socket
 import threading
 import time
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
-THREADS = 8
+SPARE_THREADS = 7
 CONNECTIONS = 1000
 SLOW_SECONDS = 0.05
 # Makes REMOTE_ADDR, by which sign-in attempts are counted, the address that the proxy saw.
@@ -34,7 +35,9 @@ class Turns:
 
     def __init__(self) -> None:
         self.waiting: deque[HTTPChannel] = deque()
-        self.threads = ThreadPoolExecutor(THREADS)
+        self.usual_thread = ThreadPoolExecutor(1)
+        self.spare_threads = ThreadPoolExecutor(SPARE_THREADS)
+        self.usual_work: Future[None] | None = None
         self.turn_began = 0.0
 
     def add_task(self, channel: HTTPChannel) -> None:
@@ -43,7 +46,10 @@ class Turns:
     def answer_waiting(self) -> None:
         """Returns when all are answered, or when one is so slow that the rest should go ahead."""
         self.turn_began = time.monotonic()
-        answering = self.threads.submit(self.answer_in_turn)
+        if self.usual_work is None or self.usual_work.done():
+            answering = self.usual_work = self.usual_thread.submit(self.answer_in_turn)
+        else:
+            answering = self.spare_threads.submit(self.stand_in)
         while not wait([answering], SLOW_SECONDS).done:
             if time.monotonic() - self.turn_began > SLOW_SECONDS:
                 return
@@ -55,6 +61,15 @@ class Turns:
             channel.service()
             if time.monotonic() - began > SLOW_SECONDS:
                 return  # Another thread has taken over.
+
+    def stand_in(self) -> None:
+        self.answer_in_turn()
+        # An idle connection would keep its page cache, or its place on the database server.
+        connections.close_all()
+
+    def finish(self) -> None:
+        self.usual_thread.shutdown()
+        self.spare_threads.shutdown()
 
 
 def run_web(application: WSGIHandler, listener: socket.socket) -> None:
@@ -82,4 +97,4 @@ def run_web(application: WSGIHandler, listener: socket.socket) -> None:
         wasyncore.poll2(0 if turns.waiting else 0.5, sockets)
         if turns.waiting:
             turns.answer_waiting()
-    turns.threads.shutdown()
+    turns.finish()

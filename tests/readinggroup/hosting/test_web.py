@@ -10,5 +10,5 @@ def test_a_slow_request_does_not_hold_up_the_next():
     turns.add_task(SimpleNamespace(service=lambda: (answered.append("quick"), go_on.set())))
     while turns.waiting:
         turns.answer_waiting()
-    turns.threads.shutdown()
+    turns.finish()
     assert answered == ["quick", "slow"]
