@@ -136,13 +136,6 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
     return found
 
 
-def open_steps(member: Member, readings: Iterable[Reading]) -> list[Standing]:
-    """What the member can still usefully do, owed or not, the nearest deadline first."""
-    announced = [reading for reading in readings if reading.is_announced]
-    steps = [each for each in standings(announced, [member]) if each.is_worth_doing]
-    return sorted(steps, key=lambda standing: standing.due)
-
-
 def _done(reading_ids: list[int], member_ids: list[int]) -> Times:
     """When each step was first done. A commentary also settles the claim."""
     claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)

@@ -3,11 +3,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from posts.standing import open_steps, standings
+from posts.standing import standings
 from readings.models import Absence, Extension
 from tests import cast
 
 DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
+
+
+@pytest.fixture(autouse=True)
+def _on_the_minute(time_machine):
+    time_machine.move_to(timezone.now().replace(second=0, microsecond=0), tick=False)
 
 
 @pytest.fixture
@@ -20,7 +25,8 @@ def states(reading, member):
 
 
 def offered(member, *readings):
-    return [(each.reading, each.step) for each in open_steps(member, readings)]
+    steps = standings(readings, [member])
+    return [(each.reading, each.step) for each in steps if each.is_worth_doing]
 
 
 def test_steps_are_open_and_then_missing(reading, past, member):
@@ -81,7 +87,7 @@ def test_an_extension_is_one_members_own(past, member, peer):
 
 
 def test_overlapping_weeks_both_offer_their_steps(reading, past, member):
-    assert offered(member, reading, past) == [
+    assert offered(member, past, reading) == [
         (past, "reflection"),
         (reading, "claim"),
         (reading, "commentary"),
