@@ -30,7 +30,8 @@ class PostForm(TextForm):
     audience = forms.CharField(required=False)
 
     def __init__(self, *args: Any, papers: list[Paper], **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="post-%s", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.auto_id = "post-%s"
         self.papers = papers
 
     def clean_tags(self) -> list[str]:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .models import Comment, Post
 from .views import comments, files, history, posts, trash, typing_aids
@@ -22,7 +22,7 @@ reading = [
     path("comments/", comments.comment_on_reading, name="comment_on_reading"),
     path("files/", files.attach_to_reading, name="attach_to_reading"),
 ]
-group = [
+group: list[URLPattern | URLResolver] = [
     path("posts/<id:pk>/", include(post)),
     path("comments/<id:pk>/", include(comment)),
     path("readings/<id:pk>/", include(reading)),

@@ -9,6 +9,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from readinggroup.groups.content import Content
 from readinggroup.groups.models import Member
 from readings.models import Reading
 
@@ -77,13 +78,13 @@ def _own_draft(sheet: Sheet) -> QuerySet[Draft]:
 
 def _lost_parents(sheet: Sheet) -> dict[str, None]:
     """Text outlives a reading or a post that was deleted while it was being typed."""
-    parents = {
-        "reading_id": Reading.objects,
-        "post_id": Post.objects,
-        "comment_id": Comment.objects,
+    parents: dict[str, type[Content]] = {
+        "reading_id": Reading,
+        "post_id": Post,
+        "comment_id": Comment,
     }
     return {
         name: None
-        for name, rows in parents.items()
-        if (pk := getattr(sheet.place, name)) and not rows.filter(pk=pk).exists()
+        for name, model in parents.items()
+        if (pk := getattr(sheet.place, name)) and not model._default_manager.filter(pk=pk).exists()
     }

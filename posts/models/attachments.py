@@ -28,8 +28,8 @@ class AttachmentQuerySet(GroupQuerySet["Attachment"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """A file goes with its post, comment or reading. Until it has one it is the uploader's."""
         seen = Q(Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))))
-        seen |= Exists(Comment.objects.visible_to(viewer).filter(pk=OuterRef("comment")))
-        seen |= Exists(Reading.objects.visible_to(viewer).filter(pk=OuterRef("reading")))
+        seen |= Q(Exists(Comment.objects.visible_to(viewer).filter(pk=OuterRef("comment"))))
+        seen |= Q(Exists(Reading.objects.visible_to(viewer).filter(pk=OuterRef("reading"))))
         if viewer.member:
             seen |= Q(uploader=viewer.member)
         return self.under_visible_parents(viewer).filter(seen)

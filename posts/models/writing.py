@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from hashlib import blake2s
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -37,7 +38,7 @@ class Writing(Content):
             ),
             models.Index(fields=["renderer_version"], name="%(class)s_by_renderer"),
         ]
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.UniqueConstraint(
                 fields=["group", "import_key"],
                 condition=~Q(import_key=""),

@@ -89,9 +89,8 @@ def edit(
         shown = {"sheet": sheet, "form": make_form(initial=sheet.values), "other_drafts": others}
         return render(request, template, {**context, **shown})
 
-    sheet = Sheet.unsealed(request.POST)
-    if sheet is None or sheet.place != place:
-        sheet = Sheet(place).filled(request.POST)
+    sealed = Sheet.unsealed(request.POST)
+    sheet = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
     wish, rival, form_key = request.POST.get("do", "send"), newer_text(sheet), sheet.form_key
     form = make_form(sheet.values)
     for file in request.FILES.getlist("files"):
@@ -110,7 +109,7 @@ def edit(
             else:
                 discard_draft(sheet=sheet)
                 response = redirect(writing)
-                if "seal" in request.POST:
+                if sealed:
                     # Tells the next page that the browser's copy of this text can go.
                     response.set_cookie("sent", sheet.tab, max_age=60, samesite="Lax")
                 return response

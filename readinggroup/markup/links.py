@@ -69,7 +69,8 @@ class UsedDefinition(FootnoteReferenceProcessor):
         found = self.RE.search(blocks[0])
         if not found or not ADDRESS.match(found[2].lstrip("<")):
             return False
-        label, text = f"[{found[1].lower()}]", "\n".join(self.parser.md.lines).lower()
+        label = f"[{found[1].lower()}]"
+        text = "\n".join(self.parser.md.lines).lower()  # type: ignore[attr-defined]
         is_used = f"]{label}" in text or (not found[1].isdigit() and text.count(label) > 1)
         return is_used and bool(super().run(parent, blocks))
 

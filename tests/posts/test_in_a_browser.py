@@ -39,7 +39,7 @@ def another_tab(page, url):
 
 def publish(page):
     press(page, "Publish")
-    page.wait_for_url("**/posts/*")
+    page.wait_for_url("**/posts/*/")
 
 
 def test_text_survives_a_tab_closed_at_once(visit, member, write_url):
@@ -111,7 +111,7 @@ def test_a_double_click_publishes_once(visit, member, write_url):
     page = visit(member, write_url)
     box(page).fill(TEXT)
     page.get_by_role("button", name="Publish").dblclick()
-    page.wait_for_url("**/posts/*")
+    page.wait_for_url("**/posts/*/")
     assert (Post.objects.count(), Draft.objects.count()) == (1, 0)
 
 
@@ -123,7 +123,9 @@ def test_the_next_person_at_a_computer_finds_no_draft(visit, signed_in, member, 
     expect(page.get_by_label("Your comment")).to_have_value(TEXT)
 
     session = signed_in(peer).cookies["sessionid"].value
-    page.context.add_cookies([{"name": "sessionid", "value": session, "url": page.url[: -len(url)]}])
+    page.context.add_cookies(
+        [{"name": "sessionid", "value": session, "url": page.url[: -len(url)]}]
+    )
     page.reload()
     expect(page.get_by_label("Your comment")).to_have_value("")
 
