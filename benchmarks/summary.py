@@ -61,12 +61,13 @@ def measure(size: int) -> None:
         "agenda": lambda: client.get(page("agenda")),
     }
     for name, call in calls.items():
-        seconds = []
+        runs = []
         for _ in range(5):
-            start = time.perf_counter()
+            start, cpu_start = time.perf_counter(), time.process_time()
             assert call().status_code < 400
-            seconds.append(time.perf_counter() - start)
-        print(f"{size:5} commentaries  {name:15}{median(seconds) * 1000:7.0f} ms")
+            runs.append((time.perf_counter() - start, time.process_time() - cpu_start))
+        wall, cpu = (median(seconds) * 1000 for seconds in zip(*runs, strict=True))
+        print(f"{size:5} commentaries  {name:15}{wall:7.0f} ms, {cpu:5.0f} ms of processor time")
 
 
 if __name__ == "__main__":

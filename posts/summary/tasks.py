@@ -35,7 +35,7 @@ def draft_due() -> None:
             | Q(commentary_mode=Mode.EXPECTED, written__gt=0) & ~Q(replies=F("seen"))
         )
     )
-    for pk, replies in readings.values_list("pk", "replies"):
+    for pk, replies in readings.values_list("pk", "replies"):  # type: ignore[misc]
         try:
             _check(Reading.objects.select_related("group").get(pk=pk), replies)
         except Exception:
