@@ -17,7 +17,7 @@ from django.core.management import CommandError
 from django.db import connections
 from django.urls import get_resolver
 
-from readinggroup.celery import app, wake
+from readinggroup.celery import app
 from readinggroup.hosting import health
 from readinggroup.hosting.locks import file_lock
 
@@ -96,7 +96,8 @@ def run_worker() -> None:
 
 
 def run_beat() -> None:
-    # Beat waits a whole period before its first run, and after downtime work is already due.
-    for task_name in settings.CELERY_BEAT_SCHEDULE:
-        wake(task_name)
-    beat.Service(app, scheduler_cls=app.conf.beat_scheduler).start()
+    service = beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
+    # Beat would wait a whole period before each first run, and after downtime work is already due.
+    for entry in service.scheduler.schedule.values():
+        entry.last_run_at -= entry.schedule.run_every
+    service.start()
