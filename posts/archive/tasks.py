@@ -16,7 +16,8 @@ def import_due() -> None:
         abandoned.delete_file()
 
     # One at a time, so that imports never take every worker from the mail.
-    if BlogImport.objects.filter(status=BlogImport.Status.RUNNING, due_at__gt=now).exists():
+    uploads = BlogImport.objects.exclude(file="")
+    if uploads.filter(status=BlogImport.Status.RUNNING, due_at__gt=now).exists():
         return
     if run := BlogImport.objects.filter(due_at__lte=now).order_by("due_at").first():
         from .blogs.running import run_uploaded  # Brings in the HTML converter.

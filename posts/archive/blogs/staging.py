@@ -20,7 +20,7 @@ from readinggroup.search import index
 from ..models import BlogImport
 
 STAGED = datetime(3000, 1, 1, tzinfo=UTC)
-LEASE = timedelta(minutes=5)
+LEASE = timedelta(minutes=2)
 DISCARD_BATCH = 300
 
 Row = TypeVar("Row", Post, Comment)

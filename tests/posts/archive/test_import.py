@@ -213,3 +213,10 @@ def test_only_the_groups_admins_import(admin, member, outsider, signed_in):
     upload(signed_in(admin))
     elsewhere = reverse("archive:import_run", args=["other", BlogImport.objects.get().pk])
     assert signed_in(outsider).post(elsewhere).status_code == 404
+
+
+def test_an_upload_does_not_wait_for_a_killed_command(killed, admin, signed_in):
+    client = signed_in(admin)
+    client.post(upload(client).context["run"].get_absolute_url())
+    import_due()
+    assert (seen_by(admin), Post.objects.count()) == ((1, 3), 3)
