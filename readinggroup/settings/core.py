@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 INSTALLED_APPS = [
+    "posts.archive.moving",
     "posts.archive",
     "posts.pages",
     "posts.progress",

@@ -9,6 +9,7 @@ _SECONDS_BETWEEN_RUNS = {
     "posts.summary.tasks.draft_due": SWEEP_SECONDS,
     "posts.progress.tasks.remind_due": SWEEP_SECONDS,
     "posts.archive.tasks.import_due": SWEEP_SECONDS,
+    "posts.archive.moving.tasks.move_due": SWEEP_SECONDS,
     "readinggroup.hosting.tasks.record_sweep": SWEEP_SECONDS,
     "posts.progress.tasks.tidy": 600,
     "posts.tasks.tidy": 600,
