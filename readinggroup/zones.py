@@ -3,8 +3,15 @@
 from functools import cache
 from zoneinfo import available_timezones
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+
+
+class ZoneSelect(forms.Select):
+    """Django's own renders two templates for each option, and there are six hundred."""
+
+    template_name = "accounts/_zone_select.html"
 
 
 @cache

@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from readinggroup.zones import zone_choices
+from readinggroup.zones import ZoneSelect, zone_choices
 
 from .models import NAME_LENGTH
 
@@ -58,6 +58,7 @@ class ProfileForm(forms.Form):
         label=_("Show times in"),
         required=False,
         choices=lambda: [("", _("Each group’s own time zone")), *zone_choices()],
+        widget=ZoneSelect,
     )
 
 

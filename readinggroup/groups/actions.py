@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from readinggroup.accounts.models import User
 
-from .models import Group, Member, Mode, Step
+from .models import Group, Member, Mode, Step, stand_in_name
 from .viewer import authorise
 
 SLUG_LENGTH = 40
@@ -71,7 +71,7 @@ def found_group(
     group.save()
     return group.members.create(
         user=admin,
-        name=admin.name or admin.address.partition("@")[0],
+        name=admin.name or stand_in_name(admin.address),
         email=admin.address,
         is_admin=True,
         takes_part_from=timezone.now() if takes_part else None,

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.forms import address_field, name_field, new_password_field
-from readinggroup.zones import zone_choices
+from readinggroup.zones import ZoneSelect, zone_choices
 
 from .actions import Kind
 from .joining import MOST_DAYS
@@ -13,13 +13,15 @@ from .models import Group, Privacy, Step
 
 
 class GroupForm(forms.ModelForm[Group]):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices, widget=ZoneSelect)
 
     class Meta:
         model = Group
         fields = ["name", "time_zone", "weekday", "hour", "place"]
         labels = {"name": _("Name of the group"), "weekday": _("Meets on"), "hour": _("At")}
-        widgets = {"hour": forms.TimeInput({"type": "time"}, format="%H:%M")}
+        widgets: dict[str, forms.Widget] = {
+            "hour": forms.TimeInput({"type": "time"}, format="%H:%M")
+        }
 
 
 class NewGroupForm(GroupForm):

@@ -19,7 +19,7 @@ def invitation(member_id: int, email: str, inviter_id: int | None) -> Mail:
     subject = _("You are now in %s") if has_account else _("You are invited to %s")
     context = {
         "group": group,
-        "inviter": Member.objects.filter(pk=inviter_id).first(),
+        "inviter": inviter_id and Member.objects.filter(pk=inviter_id).first(),
         "has_account": has_account,
         "days": LIFE.days,
         "action_url": absolute(group.get_absolute_url())

@@ -23,6 +23,10 @@ def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidato
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+def stand_in_name(email: str) -> str:
+    return email.partition("@")[0][:NAME_LENGTH]
+
+
 class Step(models.TextChoices):
     CLAIM = "claim", _("Claim")
     COMMENTARY = "commentary", _("Commentary")
@@ -179,7 +183,7 @@ class Member(models.Model):
     @property
     def has_own_name(self) -> bool:
         """False while the first part of the address stands in for a name."""
-        return self.name != self.email.partition("@")[0]
+        return self.name != stand_in_name(self.email)
 
     @property
     def zone(self) -> ZoneInfo:

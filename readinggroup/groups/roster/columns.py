@@ -30,6 +30,7 @@ _PATTERNS = {
     Column.SOMEONE_ELSE: (
         ".*(?:advis[eo]r|supervisor|parent|guardian|emergency|manager|mentor|tutor|teacher"
         "|instructor|assistant|recovery|invitedby|addedby|createdby).*"
+        "|(?:group|list|course|host|organi[sz]er|sender)e?mail.*"
     ),
     Column.ADDRESS: (
         ".*(?:mail|courriel|correo|epost|sahkoposti|почт|邮箱|邮件|郵件|メール|이메일).*"
@@ -54,7 +55,7 @@ _PATTERNS = {
     Column.NAME: (
         f"{_WHOSE}(?:(?:full|display|real|sortable|complete)?names?(?:originalname)?"
         "|(?:name)?(?:last(?:name)?first|first(?:name)?(?:and)?last)(?:name)?"
-        "|student|member|participant|attendee|person|user|who"
+        "|nameof(?:the)?(?:student|member|participant)|student|member|participant|attendee|person|user|who"
         "|nom(?:complet)?|nombres?(?:completo)?|nome(?:completo)?|naam|namn|navn|nimi"
         "|vollstandigername|фио|姓名|氏名|名前|이름)"
     ),

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.utils.translation import gettext as _
+
+from readinggroup.accounts.actions import clean_address
 
 from .names import tidy_name
 
 MAX_PEOPLE = 5_000
-MAX_ADDRESS_LENGTH = 254
+MAX_SIZE = 5 * 1024 * 1024
+MAX_LINES = 30_000
 
 _LOGIN = re.compile(r"[a-z0-9][a-z0-9._'+-]*", re.IGNORECASE)
 
@@ -55,9 +57,12 @@ class Roster:
                 self.skip(line, text, _("A login, which needs a domain to become an address."))
                 return
             email = f"{email}@{self.domain}"
-        if not _is_address(email):
-            self.skip(line, text, _("“%s” is not a mail address.") % address[:MAX_ADDRESS_LENGTH])
-        elif email in self.people:
+        try:
+            email = clean_address(email)
+        except ValidationError as refusal:
+            self.skip(line, text, refusal.messages[0])
+            return
+        if email in self.people:
             self.skip(line, text, _("%s is listed more than once.") % email)
         elif len(self.people) == MAX_PEOPLE:
             raise ValidationError(
@@ -67,12 +72,12 @@ class Roster:
             self.people[email] = Person(tidy_name(name), email, takes_part, remark)
 
     def skip(self, line: int, text: str, reason: str) -> None:
-        self.skipped.append(Skipped(line, " ".join(text.split())[:200], reason))
+        if len(self.skipped) == MAX_LINES:
+            raise too_large()
+        self.skipped.append(Skipped(line, " ".join(text[:200].split()), reason))
 
 
-def _is_address(text: str) -> bool:
-    try:
-        validate_email(text)
-    except ValidationError:
-        return False
-    return len(text) <= MAX_ADDRESS_LENGTH
+def too_large() -> ValidationError:
+    return ValidationError(
+        _("A roster can be 5 MB and 30,000 lines at most. Keep only its names and addresses.")
+    )

@@ -11,7 +11,8 @@ import chardet
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from .reading import MAX_SIZE, read_roster, too_large
+from .entries import MAX_SIZE, too_large
+from .reading import read_roster
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf", b"BEGIN:VCARD")

@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.models import NAME_LENGTH
 
-from .entries import Roster
-from .reading import MAX_SIZE, clean_domain, read_roster
+from .entries import MAX_SIZE, Roster
+from .reading import clean_domain, read_roster
 
 
 class PasteForm(forms.Form):

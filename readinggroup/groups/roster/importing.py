@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ..invitations import invite
-from ..models import Group, Member
+from ..models import Group, Member, stand_in_name
 from ..viewer import authorise
 from .entries import Person, Roster
 
@@ -54,7 +54,7 @@ def add_people(*, group: Group, roster: Roster, inviter: Member | None = None) -
     added = Member.objects.bulk_create(
         Member(
             group=group,
-            name=person.name or person.email.partition("@")[0][:64],
+            name=person.name or stand_in_name(person.email),
             email=person.email,
             takes_part_from=now if person.takes_part else None,
         )

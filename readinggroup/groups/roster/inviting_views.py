@@ -40,7 +40,9 @@ def confirm(request: HttpRequest, admin: Member) -> HttpResponse:
         if "confirm" not in request.POST or not form.is_valid():
             return _preview(request, admin, form, roster)
         _report(request, import_roster(actor=admin, roster=roster).invitations)
-        return redirect("groups:people", admin.group.slug)
+        # Without mail there are links to copy first, and the roster has them.
+        is_ready = settings.MAIL_IS_SET_UP and not admin.group.readings.exists()
+        return redirect("readings:announce" if is_ready else "groups:people", admin.group.slug)
     return redirect("groups:invite", admin.group.slug)
 
 

@@ -14,7 +14,7 @@ from .entries import Roster
 
 # The standard library's parser is for valid headers: it gives up at a semicolon or "Berg, Piet".
 _IN_ADDRESS = r"""[^\s<>()\[\],;:"“”|，；、]"""
-_ADDRESS = re.compile(rf"(?<!{_IN_ADDRESS})(?=[^@\s]{{0,254}}@){_IN_ADDRESS}*@{_IN_ADDRESS}*")
+_ADDRESS = re.compile(rf"(?<!{_IN_ADDRESS})(?={_IN_ADDRESS}*?@){_IN_ADDRESS}+")
 _LOGIN = re.compile(r"[a-z][a-z0-9._-]*")
 _LINK = re.compile(r"(?<=\S)[<(]mailto:[^<>()]*[>)]", re.IGNORECASE)
 _LABEL = re.compile(r"^\W*(?:to|b?cc|from|reply-to|an|à|para|\d+)\s?[:.)]\s", re.IGNORECASE)

@@ -2,16 +2,13 @@
 
 import re
 
-from django.core.exceptions import ValidationError
 from django.core.validators import DomainNameValidator
 from django.utils.translation import gettext as _
 
-from .entries import Roster
+from .entries import MAX_LINES, MAX_SIZE, Roster, too_large
+from .headings import find_headings
 from .lists import read_list
-from .tables import find_headings, read_table
-
-MAX_SIZE = 5 * 1024 * 1024
-MAX_LINES = 30_000
+from .tables import read_table
 
 # Control characters, and the invisible marks that come along when text is copied from a page.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -39,9 +36,3 @@ def clean_domain(domain: str) -> str:
         message = _("Give the domain as it stands after the @, such as example.edu.")
         DomainNameValidator(message=message)(domain)
     return domain
-
-
-def too_large() -> ValidationError:
-    return ValidationError(
-        _("A roster can be 5 MB and 30,000 lines at most. Keep only its names and addresses.")
-    )

@@ -9,7 +9,8 @@ _LISTENER = re.compile(
 )
 _MEMBER = re.compile(r"\b(student|learner|member|participant|owner|admin)s?\b", re.IGNORECASE)
 _GONE = re.compile(
-    r"\b(banned|dropped|withdrawn|withdrew|deleted|removed|unsubscribed|unenrolled)\b",
+    r"\b(banned|dropped|withdrawn|withdrew|deleted|removed|unsubscribed|unenrolled"
+    r"|deactivated|cancell?ed|bot)\b",
     re.IGNORECASE,
 )
 _NOT_YET_IN = re.compile(

@@ -55,13 +55,17 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     if words := request.GET.get("q", "").replace("\0", "").strip()[:100]:
         members = members.filter(Q(name__icontains=words) | Q(email__icontains=words))
     page = page_of(request, members.exclude(email="").select_related("user"), PAGE_SIZE)
+    has_mail = settings.MAIL_IS_SET_UP
     failures = failing_addresses(place.email for place in page)
     context = {
         "page": page,
-        "rows": [(place, failures.get(place.email), _link_to_copy(place)) for place in page],
-        "has_links": any(not place.user_id and not place.removed_at for place in page),
+        "rows": [
+            (place, failures.get(place.email), "" if has_mail else _link_to_copy(place))
+            for place in page
+        ],
+        "is_awaiting_someone": any(not place.user_id and not place.removed_at for place in page),
         "shown": shown,
-        "has_mail": settings.MAIL_IS_SET_UP,
+        "has_mail": has_mail,
         "join_requests": member.group.join_requests.select_related("user").order_by("pk"),
     }
     return render(request, "groups/roster/roster.html", context)

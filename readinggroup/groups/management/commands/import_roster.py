@@ -6,10 +6,10 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from readinggroup.outbox.delivery import deliver
 
-from ...roster.entries import Roster
+from ...roster.entries import MAX_SIZE, Roster
 from ...roster.files import text_of_file
 from ...roster.importing import Plan, add_people, plan_import
-from ...roster.reading import MAX_SIZE, read_roster
+from ...roster.reading import read_roster
 from .. import group_named
 
 

@@ -4,8 +4,9 @@ import zipfile
 import pytest
 from django.core.exceptions import ValidationError
 
+from readinggroup.groups.roster.entries import MAX_SIZE
 from readinggroup.groups.roster.files import text_of_file
-from readinggroup.groups.roster.reading import MAX_SIZE, read_roster
+from readinggroup.groups.roster.reading import read_roster
 
 ZOE = {"A1": "Name", "B1": "Email", "A2": "Lind, Zoë", "B2": "zoe@example.org"}
 

@@ -46,6 +46,12 @@ def test_the_preview_tells_all_and_changes_nothing(ada, group, member, deliver):
     assert [mail.to for mail in deliver()] == [["zoe@example.org"]]
 
 
+def test_a_new_group_goes_on_to_its_first_announcement(ada, group):
+    assert paste(ada, "zoe@example.org").resolver_match.view_name == "readings:announce"
+    cast.make_reading(group)
+    assert paste(ada, "tom@example.org").resolver_match.view_name == "groups:people"
+
+
 def test_an_upload_with_logins_asks_for_the_domain(ada, group):
     file = SimpleUploadedFile("class.xls", "Name\tUsername\nZoë Lind\tzoe".encode("utf-16"))
     preview = ada.post(f"{PEOPLE}invite/", {"file": file})

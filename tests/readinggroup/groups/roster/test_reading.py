@@ -37,6 +37,9 @@ def people(text, **options):
         "sep=;\nName;Vorname;E-Mail-Adresse\nLind;Zoë;zoe@example.org\nde Wit;Tom;tom@example.org",
         "Nom,Prénom,Courriel\nLind,Zoë,zoe@example.org\nde Wit,Tom,tom@example.org",
         "Nombre,Apellido(s),Correo\nZoë,Lind,zoe@example.org\nTom,de Wit,tom@example.org",
+        "Course,Speaker,Mail\nA B,Zoë Lind,zoe@example.org\nA B,Tom de Wit,tom@example.org",
+        "Group Email [Required],Member Email,Member Name\n"
+        "lab@example.org,zoe@example.org,Zoë Lind\nlab@example.org,tom@example.org,Tom de Wit",
         "Név,Cím\nZoë Lind,zoe@example.org\nTom de Wit,tom@example.org",
         "name,email\nLind, Zoë,zoe@example.org\nde Wit, Tom,tom@example.org",
         "Teacher:,prof@example.org\n\nStudent,Advisor email,Email status,Email\n"
@@ -70,7 +73,7 @@ def test_bare_addresses_have_no_name(text):
     [
         ("zoe\ntom", NAMELESS),
         ("NetID\nZOE\nTOM", NAMELESS),
-        ("Zoë Lind\tzoe\nTom de Wit\ttom", BOTH),
+        ("Zoë Lind\tzoe\tStudent\nTom de Wit\ttom\tStudent", BOTH),
         ("Last Name,First Name,Username\nLind,Zoë,#zoe\nde Wit,Tom,#tom\nX,Y,x_previewuser", BOTH),
         ("Name,User ID\nZoë Lind,zoe\nTom de Wit,tom", BOTH),
         (
