@@ -5,9 +5,14 @@ from itertools import zip_longest
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
-from markdown.blockprocessors import BlockProcessor, BlockQuoteProcessor, HashHeaderProcessor
+from markdown.blockprocessors import (
+    BlockProcessor,
+    BlockQuoteProcessor,
+    HashHeaderProcessor,
+    SetextHeaderProcessor,
+)
 from markdown.extensions.tables import TableProcessor
-from markdown.inlinepatterns import SimpleTextInlineProcessor
+from markdown.inlinepatterns import SimpleTagInlineProcessor, SimpleTextInlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import ETX, STX
 
@@ -18,6 +23,8 @@ NOT_EMPHASIS = (
     r"((?<=[)\]])\*(?=[\w(\[])|(?<=\w)\*(?=\()"
     r"|\b__(?:init|main|name|call|len|getitem)__\b|\b__\w+__(?=\(|\.\w))"
 )
+# Bold that touches the next word: after a label's colon, or in a script that has no spaces.
+TOUCHING_BOLD = r"(\*\*)((?=[^*\n]*[\u3000-\ud7af])[^\s*][^*\n]*|\w[^*\n]*:)\*\*"
 
 
 class Blocks(Extension):
@@ -26,9 +33,11 @@ class Blocks(Extension):
         parser.blockprocessors.register(IndentedProse(parser), "indented_prose", 85)
         parser.blockprocessors.register(Table(parser, {"use_align_attribute": True}), "table", 75)
         parser.blockprocessors.register(Heading(parser), "hashheader", 70)
+        parser.blockprocessors.register(UnderlinedHeading(parser), "setextheader", 60)
         parser.blockprocessors.register(Quotation(parser), "quote", 20)
         md.ESCAPED_CHARS.append("|")
         md.inlinePatterns.register(SimpleTextInlineProcessor(NOT_EMPHASIS), "not_emphasis", 65)
+        md.inlinePatterns.register(SimpleTagInlineProcessor(TOUCHING_BOLD, "strong"), "bold", 55)
         md.treeprocessors.register(LineBreaks(md), "line_breaks", 30)
         md.treeprocessors.register(HeadingLevels(md), "heading_levels", 8)
 
@@ -37,6 +46,12 @@ class Heading(HashHeaderProcessor):
     """Not `#nlp` or `# of tokens`, and `C#` keeps its sign."""
 
     RE = re.compile(r"(?:^|\n)(?P<level>#{1,6}) +(?!of )(?P<header>\S.*?)(?: +#+)? *(?:\n|$)")
+
+
+class UnderlinedHeading(SetextHeaderProcessor):
+    """Not the `--` above a signature."""
+
+    RE = re.compile(r"^.*?\n(?:={3,}|-{3,}) *(\n|$)", re.MULTILINE)
 
 
 class Quotation(BlockQuoteProcessor):

@@ -15,7 +15,7 @@ CANDIDATE = re.compile(
     | \\\[(?P<brackets>(?:\\[^\]\[]|[^\\`])++)\\\]
     | \\\((?P<parentheses>(?:\\[^()]|{SAME_PARAGRAPH}[^\\`])++)\\\)
     | (?P<environment>\\begin\{{(?P<name>(?:{ENVIRONMENTS})\*?)\}}[^`]*?\\end\{{(?P=name)\}})
-    | \$(?P<dollar>(?:\\(?:text\w*|mbox)\{{[^{{}}]*\}}|\\.|{SAME_PARAGRAPH}[^\\$`])++)\$
+    | \$(?P<dollar>(?:\\(?:text\w*|mbox)\{{[^{{}}]*\}}|\\[^(\[]|{SAME_PARAGRAPH}[^\\$`])++)\$
     # LaTeX's quotation marks, which Markdown would pair up as the ends of a piece of code.
     | (?<![\w`])(?P<quotation>``|`)(?=\w[^`\n]*?\S'(?![\w`]))(?![^`\n]*[^\s`(]`)
     # In code, in an address and after a backslash, a dollar sign opens nothing.
@@ -26,6 +26,9 @@ CANDIDATE = re.compile(
 )
 NOTATION = re.compile(r"[\\^_={}<>+]|^\s*[^\W\d]\s*$|\w\(")
 WORD_CHARACTER = re.compile(r"[a-zA-Z0-9]")
+PRICE = re.compile(r"\.?\d[^\s\\^]*(?:\s+\d\S*)?\s+[^\W\d_]{2}")
+BEFORE_AN_OPENING = re.compile(r"[\s(][*_\"“‘\[]{0,3}\Z")
+FORMULA_END = re.compile(r"[\w})\]|']")
 TEX = re.compile(r"[\\^{]")
 TWO_WORDS = re.compile(r"[^\W\d_]{2,}[,.;:]?\s+[^\W\d_]{2,}")
 CITATION = re.compile(r"[\d,;\s–-]+|[^\W\d_]{2,}[\w\s.,;&]*|\.\.\.|…")
@@ -65,11 +68,13 @@ def find_formulas(text: str) -> Iterator[tuple[int, Formula]]:
 
 def _is_maths(kind: str, found: re.Match[str]) -> bool:
     tex = found[kind]
-    if not tex.strip() or (TWO_WORDS.search(tex) and not NOTATION.search(tex)):
+    if not tex.strip():
         return False
     if kind == "dollar":
         text, start, end = found.string, found.start(), found.end()
         return _is_between_dollars(text[start - 1 : start], tex, text[end : end + 1])
+    if TWO_WORDS.search(tex) and not NOTATION.search(tex):
+        return False
     if kind == "brackets":
         return not CITATION.fullmatch(tex)
     if kind == "dollars" and "\n\n" in tex.strip():
@@ -80,11 +85,12 @@ def _is_maths(kind: str, found: re.Match[str]) -> bool:
 
 def _is_between_dollars(before: str, tex: str, after: str) -> bool:
     """Whether two dollar signs are a pair, and not the signs of two prices or variables."""
-    is_tex, is_amount = bool(TEX.search(tex)), tex[0].isdigit()
-    opens_another = WORD_CHARACTER.match(after) is not None
-    if tex[-1] in " \n(" and (opens_another or (is_amount and not is_tex)):
+    is_amount, opens_another = tex[0].isdigit(), WORD_CHARACTER.match(after) is not None
+    if BEFORE_AN_OPENING.search(tex) and after.strip() and after not in ".,;:!?)":
         return False  # $3 or $8
-    if is_tex:
+    if PRICE.match(tex) and (opens_another or not FORMULA_END.match(tex[-1])):
+        return False  # $3 for *$x^2$*
+    if TEX.search(tex):
         return True
     if opens_another and len(tex) > 1 and tex[-1] in "-–—/:,":
         return False  # $5-$10, $HOME/$USER
@@ -94,7 +100,7 @@ def _is_between_dollars(before: str, tex: str, after: str) -> bool:
         return tex[0] == "_"  # H$_2$O, but not frame$age+frame$sex
     if tex != tex.strip():
         return bool(NOTATION.search(tex)) and not TWO_WORDS.search(tex)
-    return True
+    return not (is_amount and TWO_WORDS.search(tex))
 
 
 def _unquoted(tex: str, text: str, start: int) -> str:

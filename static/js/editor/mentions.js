@@ -5,6 +5,16 @@ const MOST_OFFERED = 6;
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
+// Measured on a copy of the text so far, since a text box does not say where its caret is.
+function belowCaret(box) {
+  const textContent = box.value.slice(0, box.selectionStart);
+  const mirror = Object.assign(document.createElement("div"), { className: "mirror", textContent });
+  box.after(mirror);
+  const height = mirror.offsetHeight;
+  mirror.remove();
+  return box.offsetTop + Math.min(height - box.scrollTop, box.offsetHeight) - 8;
+}
+
 export function completeMentions(editor) {
   const { box, data } = editor;
   const list = document.createElement("ul");
@@ -25,6 +35,7 @@ export function completeMentions(editor) {
     if (!found.length) return close();
     list.replaceChildren(...found.map(option));
     box.after(list);
+    list.style.top = `${belowCaret(box)}px`;
     box.setAttribute("aria-controls", id);
     choose(0);
   }

@@ -1,6 +1,6 @@
-import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from readinggroup.markup import is_plain, plain_text, render
@@ -12,6 +12,8 @@ SLOW = "<b>\n" + "|a" * 2000 + "\n" + "|-" * 2000 + "\n" + "|\n" * 2000
 def test_slow_text_is_kept_plain_and_delays_no_other():
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(render, SLOW)
+        while not children.turn.locked():
+            time.sleep(0.01)
         assert render("*a*") == "<p><em>a</em></p>"
         assert not slow.done()
     assert is_plain(slow.result())
@@ -32,7 +34,8 @@ def test_threads_get_their_own_answers():
 
 def test_a_child_that_has_gone_is_replaced():
     render("*a*")
-    children.idle[-1].process.terminate()
+    process, _ = children.usual.running
+    process.terminate()
     assert render("*b*") == "<p><em>b</em></p>"
 
 

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from readinggroup.markup import plain_text, render
 
@@ -42,6 +44,23 @@ def test_text_is_shown_as_typed(text):
     page = parsed(render(text))
     assert words(page.text) == words(text)
     assert {tag.name for tag in page.find_all()} <= {"p", "br", "span"}
+
+
+PROSE = [
+    *["It costs $8 each.", "$3 or $8", "$5-$10", "about $1.5 million", "($20 a run)", "US$5"],
+    *["$0.05 per call,", "A* search", "r_1 + r_2", "<unk>", "so we get", "x^2", "20$ in all"],
+]
+FORMULAS = ["x", r"\alpha_1", "2^n", "a<b", "2", "P(a|b)", r"3 \times 4", "-1", "(a+b)", "|V|"]
+DRESSES = ["${}$", "(${}$)", "*${}$*", "${}$-fold", "$${}$$", "\n$$\n{}\n$$\n", r"\({}\)"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.tuples(*map(st.sampled_from, [PROSE, FORMULAS, DRESSES])), max_size=3))
+def test_formulas_are_found_whatever_stands_beside_them(parts):
+    text = " ".join(f"{prose} {dress.format(tex)}" for prose, tex, dress in parts)
+    assert [formula.text for formula in parsed(render(text)).select(".math")] == [
+        tex for _, tex, _ in parts
+    ]
 
 
 def footnote_ids(text, **options):
