@@ -110,7 +110,7 @@ class Standing:
 
 
 def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[Standing]:
-    """Each member's standing in each step that is not off, by reading, member and step."""
+    """Each member's standing in their group's readings, by reading, member and step."""
     readings, members = [reading for reading in readings if reading.steps], list(members)
     if not readings or not members:
         return []
@@ -121,11 +121,15 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
     for absence in Absence.objects.filter(member__in=member_ids):
         absences[absence.member_id].append(absence)
 
+    by_group = defaultdict(list)
+    for member in members:
+        by_group[member.group_id].append(member)
+
     now = timezone.now()
     found = []
     for reading in readings:
         steps = [(step, reading.mode(step), reading.due(step)) for step in reading.steps]
-        for member in members:
+        for member in by_group[reading.group_id]:
             is_absent = any(absence.covers(reading) for absence in absences[member.pk])
             for step, mode, due in steps:
                 key = reading.pk, member.pk, step

@@ -1,4 +1,4 @@
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -35,7 +35,7 @@ def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
         today.save()
         notify(
             members=members,
-            key=f"nudge:{reading.pk}:{today.moment.date()}",
+            key=f"nudge:{reading.pk}:{today.moment.isoformat()}",
             composer=mails.nudge,
             expires_at=max(standing.closes_at for standing in behind),
             reading_id=reading.pk,
@@ -47,7 +47,7 @@ def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
 def todays_nudge(reading: Reading) -> Round:
     zone = reading.group.zone
     day_ends = datetime.combine(timezone.localdate(timezone=zone), time.max, zone)
-    return Round(reading=reading, occasion=Occasion.NUDGE, moment=day_ends)
+    return Round(reading=reading, occasion=Occasion.NUDGE, moment=day_ends.astimezone(UTC))
 
 
 def count_best_weeks(*, actor: Member, best_weeks: int | None) -> None:

@@ -37,13 +37,12 @@ class Round(models.Model):
         """The step whose deadline the moment is, if it is one."""
         return Step(self.occasion) if self.occasion in Step.values else None
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.reading_id, self.occasion, self.moment, self.leader_id
+
     def is_recorded(self) -> bool:
-        return Round.objects.filter(
-            reading=self.reading_id,
-            occasion=self.occasion,
-            moment=self.moment,
-            leader=self.leader_id,
-        ).exists()
+        return any(each.identity == self.identity for each in self.reading.rounds.all())
 
 
 class Circulated(models.Model):

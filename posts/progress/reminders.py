@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 GRACE = timedelta(days=1)
 # An announcement this close to the meeting is also the mail on the day.
 FRESH_ANNOUNCEMENT = timedelta(hours=12)
+ROUNDS_AT_ONCE = 10
 
 COMPOSERS: dict[str, Callable[..., Mail | None]] = {
     Occasion.CLAIM: mails.claim_reminder,
@@ -40,23 +42,74 @@ def queue_reminders() -> None:
     due = rounds.due_rounds()
     # Sweeps that overlap then share the work, instead of treading in each other's steps.
     random.shuffle(due)
-    for round_ in due:
-        try:
-            _queue(round_)
-        except Exception:
-            logger.exception("Could not queue reminders for reading %s", round_.reading_id)
+    for start in range(0, len(due), ROUNDS_AT_ONCE):
+        _try_to_queue(due[start : start + ROUNDS_AT_ONCE])
 
 
 def forget_past_rounds() -> None:
     Round.objects.filter(moment__lt=timezone.now()).delete()
 
 
-def _queue(round_: Round) -> None:
+def _try_to_queue(batch: list[Round]) -> None:
+    try:
+        _queue(batch)
+    except Exception:
+        if len(batch) == 1:
+            logger.exception("Could not queue reminders for reading %s", batch[0].reading_id)
+            return
+        for round_ in batch:
+            _try_to_queue([round_])
+
+
+def _queue(batch: list[Round]) -> None:
     """All the reading is done first, so that the write lock is held only for the inserts."""
-    if round_.is_recorded():
-        return
-    reading = Reading.objects.select_related("group").get(pk=round_.reading_id)
-    members = _recipients(round_, reading)
+    recorded = Round.objects.filter(reading__in=[round_.reading_id for round_ in batch])
+    done = {round_.identity for round_ in recorded}
+    batch = [round_ for round_ in batch if round_.identity not in done]
+    readings = Reading.objects.select_related("group").in_bulk([r.reading_id for r in batch])
+    members = Member.objects.current().filter(group__in={r.group_id for r in readings.values()})
+    owing = defaultdict(list)
+    for each in standings(readings.values(), members):
+        if each.state == State.OPEN:
+            owing[each.reading.pk, str(each.step), each.due].append(each.member)
+    recipients: list[list[Member]] = []
+    for round_ in batch:
+        round_.reading = readings[round_.reading_id]
+        if _announcement_stands_in(round_):
+            recipients.append([])
+        elif round_.step:
+            recipients.append(owing[round_.reading_id, round_.occasion, round_.moment])
+        else:
+            recipients.append([member for member in members if _concerns(round_, member)])
+    with transaction.atomic():
+        for round_, its_recipients in zip(batch, recipients, strict=True):
+            _notify(round_, its_recipients)
+        Round.objects.bulk_create(batch)
+
+
+def _announcement_stands_in(round_: Round) -> bool:
+    reading = round_.reading
+    if round_.step:
+        notice = timedelta(hours=reading.group.reminder_hours)
+    elif round_.occasion == Occasion.NO_SUMMARY:
+        notice = rounds.NO_SUMMARY_NOTICE
+    elif round_.occasion == Occasion.MEETING_DAY:
+        notice = FRESH_ANNOUNCEMENT
+    else:
+        return False
+    return reading.announced_at is not None and reading.announced_at > round_.moment - notice
+
+
+def _concerns(round_: Round, member: Member) -> bool:
+    if member.group_id != round_.reading.group_id:
+        return False
+    if round_.leader_id:
+        return member.pk == round_.leader_id
+    return member.is_admin or round_.occasion != Occasion.NO_LEADER
+
+
+def _notify(round_: Round, members: list[Member]) -> None:
+    reading, step = round_.reading, round_.step
     # The key holds the day alone, so that a move of half an hour brings no second reminder.
     day = round_.moment.astimezone(reading.group.zone).date()
     common: dict[str, Any] = {
@@ -64,39 +117,9 @@ def _queue(round_: Round) -> None:
         "expires_at": round_.moment,
         "reading_id": reading.pk,
     }
-    is_common_deadline = round_.step and round_.moment == reading.due(round_.step)
-    with transaction.atomic():
-        round_.save()
-        composer = COMPOSERS[round_.occasion]
-        notify(members=members, composer=composer, send_at=_send_at(round_), **common)
-        if members and is_common_deadline:
-            notify_chat(
-                group=reading.group, composer=mails.deadline_notice, step=round_.step, **common
-            )
-
-
-def _recipients(round_: Round, reading: Reading) -> list[Member]:
-    members = reading.group.members.current()
-
-    def announced_within(notice: timedelta) -> bool:
-        return bool(reading.announced_at and reading.announced_at > round_.moment - notice)
-
-    match round_.occasion:
-        case Occasion.NO_LEADER:
-            return list(members.filter(is_admin=True))
-        case Occasion.NO_PAPER:
-            return list(members.filter(leads=reading))
-        case Occasion.NO_SUMMARY if not announced_within(rounds.NO_SUMMARY_NOTICE):
-            return list(members.filter(leads=reading))
-        case Occasion.MEETING_DAY if not announced_within(FRESH_ANNOUNCEMENT):
-            return list(members)
-    if not round_.step or announced_within(timedelta(hours=reading.group.reminder_hours)):
-        return []
-    return [
-        each.member
-        for each in standings([reading], members)
-        if (each.step, each.due, each.state) == (round_.step, round_.moment, State.OPEN)
-    ]
+    notify(members=members, composer=COMPOSERS[round_.occasion], send_at=_send_at(round_), **common)
+    if members and step and round_.moment == reading.due(step):
+        notify_chat(group=reading.group, composer=mails.deadline_notice, step=step, **common)
 
 
 def _send_at(round_: Round) -> datetime | None:

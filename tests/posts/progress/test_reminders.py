@@ -218,3 +218,10 @@ def test_past_rounds_are_forgotten(reading, member, sweep):
     sweep(reading.commentary_due - HOUR)
     reminders.forget_past_rounds()
     assert Round.objects.get().occasion == "commentary"
+
+
+def test_groups_swept_together_hear_only_of_their_own_readings(reading, member, outsider, sweep):
+    cast.make_reading(outsider.group, "Goats as Outliers")
+    mails = sweep(reading.claim_due - HOUR) + sweep(reading.meets_at - HOUR)
+    assert recipients(mail for mail in mails if "Goats" in mail.body) == ["oz", "oz"]
+    assert Message.objects.count() == len(mails)
