@@ -1,6 +1,21 @@
 from django.urls import include, path
 
+from .leaving import views as leaving
+from .moving import views as moving
+
 app_name = "archive"
 urlpatterns = [
-    path("g/<slug:slug>/", include("posts.archive.blogs.urls")),
+    path("account/writing/", leaving.my_writing, name="my_writing"),
+    path("account/delete/", leaving.delete_account, name="delete_account"),
+    path(
+        "g/<slug:slug>/",
+        include(
+            [
+                path("", include("posts.archive.blogs.urls")),
+                path("settings/export/", moving.export, name="export"),
+                path("settings/export/zip/", moving.download_export, name="download_export"),
+                path("settings/delete/", moving.delete_group, name="delete_group"),
+            ]
+        ),
+    ),
 ]

@@ -1,0 +1,1 @@
+"""What one person can take away, and the deletion of their account."""

@@ -1,0 +1,110 @@
+"""Takes a person's name and address out of the texts that stay.
+
+Anyone can call themselves "Topic Models" and then leave, so in other people's writing only what
+surely points at the person is replaced: a mention, or a proved address.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from posts.models import Attachment, Comment, Draft, Kind, Post, Revision
+from posts.models.writing import Writing
+from posts.summary.models import Part, Quote
+from readinggroup.accounts.models import User
+from readinggroup.groups.content import Content
+from readinggroup.groups.models import Member
+from readinggroup.search import index
+from readings.models import Claim, Reading
+from readings.suggestions.models import Suggestion
+
+from ..moving.tables import in_batches
+
+# Chinese and Japanese put no space between a name and the next word.
+STARTS, ENDS = r"(?<![a-zA-Z0-9À-ž])", r"(?![a-zA-Z0-9À-ž])"
+
+
+def remove_name(place: Member, user: User, *, stand_in: str) -> None:
+    group = place.group
+    names = {name for name in (place.name, user.name) if name.strip()}
+    first_names = {name.split()[0] for name in names}
+    others = list(group.members.current().exclude(pk=place.pk).values_list("name", flat=True))
+    shared = {*others, *(other.partition(" ")[0] for other in others)}
+
+    address = [rf"(?<![\w.+-])(?i:{re.escape(user.email)})(?!\.?[\w-])"] if user.email else []
+    mentions = [
+        rf"(?<=@)(?<![\w/]@){_spelled(name)}{ENDS}"
+        for name in [*sorted(names - shared), *sorted(first_names - shared)]
+    ]
+    # A single short word, such as Will or Bayes, is a name only where it signs a text.
+    full_names = [
+        f"{STARTS}{_spelled(name)}{ENDS}"
+        for name in sorted(names - shared)
+        if " " in name or not name.isascii()
+    ]
+    sign_offs = [rf"(?m:^[-–—~ ]*{re.escape(name)}\.?\s*\Z)" for name in names | first_names]
+    own = _Replacer([*address, *mentions, *full_names, *sign_offs], stand_in)
+    in_summaries = _Replacer([*address, *mentions, *full_names], stand_in)
+    elsewhere = _Replacer([*address, *mentions], stand_in)
+
+    own.apply(place.posts.all(), "text", "title", "takeaway")
+    own.apply(place.comments.all(), "text")
+    own.apply(place.claims.all(), "text")
+    own.apply(place.leads.all(), "text")
+    own.apply(place.suggestions.all(), "reason")
+    own.apply(Attachment.objects.filter(uploader=place), "name")
+    own.apply(Quote.objects.filter(post__author=place), "text")
+
+    took_part = Q(posts__author=place) | Q(claims__member=place) | Q(leader=place)
+    weeks = group.readings.filter(took_part).values("pk")
+    in_summaries.apply(Post.objects.filter(reading__in=weeks, kind=Kind.SUMMARY), "text", "title")
+    in_summaries.apply(Part.objects.filter(reading__in=weeks), "text")
+
+    for model in (Post, Comment, Claim, Reading, Part, Quote):
+        elsewhere.apply(model._default_manager.filter(group=group, text__contains="@"), "text")
+    elsewhere.apply(Suggestion.objects.filter(group=group, reason__contains="@"), "reason")
+    elsewhere.apply(Revision.objects.filter(post__group=group, text__contains="@"), "text")
+    elsewhere.apply(Draft.objects.filter(author__group=group, text__contains="@"), "text")
+
+
+def _spelled(name: str) -> str:
+    """In any case, and also as in `ada_lovelace.pdf`."""
+    return "(?i:{})".format(r"[\s_.-]+".join(map(re.escape, name.split())))
+
+
+class _Replacer:
+    def __init__(self, patterns: Iterable[str], stand_in: str) -> None:
+        self.pattern = re.compile("|".join(patterns) or "(?!)")
+        self.stand_in = stand_in
+
+    def apply(self, rows: QuerySet[Any], *fields: str) -> None:
+        for batch in in_batches(rows):
+            for row in batch:
+                before = {name: getattr(row, name) for name in fields}
+                after = {name: self._replaced(row, name) for name in fields}
+                if after != before:
+                    _save(row, before, after)
+
+    def _replaced(self, row: Any, name: str) -> str:
+        limit = row._meta.get_field(name).max_length
+        return self.pattern.sub(lambda found: self.stand_in, getattr(row, name))[:limit]
+
+
+def _save(row: Any, before: dict[str, str], after: dict[str, Any]) -> None:
+    for name, value in after.items():
+        setattr(row, name, value)
+    if isinstance(row, Content):
+        row.set_text(row.text)
+        after["html"] = row.html
+    if isinstance(row, Writing):
+        after["version"] = F("version") + 1
+    is_searched = isinstance(row, Reading) or (
+        isinstance(row, Post | Comment) and row.written_at and not row.deleted_at
+    )
+    with transaction.atomic():
+        # Whoever has edited it meanwhile keeps their edit.
+        if type(row).objects.filter(pk=row.pk, **before).update(**after) and is_searched:
+            index.put(row.search_document())

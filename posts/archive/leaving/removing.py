@@ -1,0 +1,72 @@
+"""Removes what a member wrote, and nothing that anyone else did."""
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from posts.models import Comment, Kind, Post, Revision
+from posts.summary.models import Part
+from readinggroup.groups.models import Member
+from readinggroup.search import index
+
+from ..moving.erasing import erase_rows
+from ..moving.tables import in_batches
+
+
+def remove_private_writing(place: Member) -> None:
+    """What only they could see: drafts, history, the trash, and files that nothing shows."""
+    place.drafts.all().delete()
+    erase_rows(Revision.objects.filter(post__author=place))
+    _delete_comments(place.comments.exclude(deleted_at=None))
+    _delete_posts(place.posts.filter(Q(published_at=None) | Q(deleted_at__isnull=False)))
+    erase_rows(place.attachments.loose())
+
+
+def remove_published_writing(place: Member) -> None:
+    """A post that others have commented on stays as an empty page, to hold their comments."""
+    erase_rows(place.attachments.all())
+    _delete_comments(place.comments.all())
+    discussed = Exists(Comment.objects.filter(post=OuterRef("pk")))
+    _delete_posts(place.posts.filter(~discussed))
+    for posts in in_batches(place.posts.only("pk", "author")):
+        _empty([post.pk for post in posts])
+    with transaction.atomic():
+        place.claims.all().delete()
+        place.suggestions.update(member=None, reason="")
+
+
+def _delete_comments(comments: QuerySet[Comment]) -> None:
+    for batch in in_batches(comments):
+        ids = [comment.pk for comment in batch]
+        with transaction.atomic():
+            index.remove("comment", *ids)
+            Comment.objects.filter(pk__in=ids).delete()
+
+
+def _delete_posts(posts: QuerySet[Post]) -> None:
+    for batch in in_batches(posts):
+        ids = [post.pk for post in batch]
+        _delete_comments(Comment.objects.filter(post__in=ids))
+        with transaction.atomic():
+            index.remove("post", *ids)
+            Post.objects.filter(pk__in=ids).delete()
+
+
+@transaction.atomic
+def _empty(ids: list[int]) -> None:
+    drawn_on = Q(published_in__in=ids) | Q(commentary__in=ids) | Q(sources__post__in=ids)
+    Part.objects.filter(drawn_on).delete()
+    Post.tags.through.objects.filter(post__in=ids).delete()
+    index.remove("post", *ids)
+    posts = Post.objects.filter(pk__in=ids)
+    # The reading can then have a new summary.
+    posts.filter(kind=Kind.SUMMARY).update(kind=Kind.NOTE)
+    posts.update(
+        title=_("Removed by its author"),
+        text="",
+        html="",
+        takeaway="",
+        paper=None,
+        is_pinned=False,
+        version=F("version") + 1,
+    )

@@ -1,0 +1,61 @@
+from tempfile import TemporaryFile
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from readinggroup.accounts.sessions import is_recent, signed_in_user
+from readinggroup.accounts.views.account import sign_in_again
+from readinggroup.forms import refusals_on
+
+from . import actions
+from .download import write_own_writing
+
+
+class DeletionForm(forms.Form):
+    writing = forms.ChoiceField(
+        label=gettext_lazy("Your posts, comments and files"),
+        choices={
+            "unsigned": gettext_lazy("Leave them for the group, unsigned"),
+            "removed": gettext_lazy("Remove them"),
+        },
+        widget=forms.RadioSelect,
+    )
+    understood = forms.BooleanField(label=gettext_lazy("I know that this cannot be undone"))
+
+
+@never_cache
+@login_required
+@require_safe
+def my_writing(request: HttpRequest) -> FileResponse:
+    file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 (the response closes it)
+    write_own_writing(signed_in_user(request), file)
+    file.seek(0)
+    headers = {"Content-Encoding": "identity"}
+    return FileResponse(file, as_attachment=True, filename="my-writing.zip", headers=headers)
+
+
+@never_cache
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST" and not is_recent(request):
+        return sign_in_again(request)
+    user = signed_in_user(request)
+    form = DeletionForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            remove_writing = form.cleaned_data["writing"] == "removed"
+            actions.delete_account(user=user, remove_writing=remove_writing)
+            auth.logout(request)
+            # The tag makes the next page clear the drafts that this browser kept.
+            messages.success(request, _("Your account is deleted."), extra_tags="signed-out")
+            return redirect("sign_in")
+    context = {"form": form, "stranded": actions.groups_in_sole_charge(user)}
+    return render(request, "archive/delete_account.html", context)

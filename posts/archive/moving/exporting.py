@@ -1,0 +1,129 @@
+"""Writes a group as one zip, a batch of rows at a time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, time
+from typing import IO, Any
+from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import FileField, Model
+
+from posts.models import Attachment
+from readinggroup.groups.models import Group
+from readings.papers.export import bibtex
+from readings.papers.models import Alias, Paper
+
+from .files import add_file, file_path
+from .links import ANY_SITE, Home, relink
+from .static_copy import StaticCopy
+from .tables import FORMAT, GROUP, MANIFEST, TABLES, VERSION, Record, Table, in_batches, whole_view
+
+# A table is cut into files of about this size, so that neither side holds it whole.
+SHEET_CHARACTERS = 500_000
+
+
+def write_export(group: Group, file: IO[bytes]) -> dict[str, int]:
+    """Returns the number of records in each table."""
+    with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        return _Writer(Group.objects.get(pk=group.pk), archive).write()
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Reads see one moment and hold up no writer. On SQLite, `atomic` would take the write lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    isolation = "" if connection.vendor == "sqlite" else " ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN{isolation}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+class _Writer:
+    def __init__(self, group: Group, archive: ZipFile) -> None:
+        self.group, self.archive = group, archive
+        self.viewer = whole_view(group)
+        self.here, self.anywhere = Home(settings.SITE_URL, group.slug), Home(ANY_SITE, group.slug)
+        # Rows are numbered from 1, so that the same group gives the same zip on every site.
+        self.numbers: dict[type[Model], dict[int, int]] = defaultdict(dict)
+        for table in TABLES:
+            if table.is_numbered:
+                ids = table.rows(self.viewer).order_by("pk").values_list("pk", flat=True)
+                self.numbers[table.model] = {pk: number for number, pk in enumerate(ids, start=1)}
+        papers = self.numbers[Paper]
+        for alias in Alias.objects.filter(group=group, key__startswith="number:"):
+            papers[int(alias.key.removeprefix("number:"))] = papers[alias.paper_id]
+
+    def write(self) -> dict[str, int]:
+        counts = {table.name: self._write_sheets(table, self._records(table)) for table in TABLES}
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "group": self._record(GROUP, self.group),
+            "counts": counts,
+        }
+        self.archive.writestr(MANIFEST, _as_json(manifest, indent=2))
+        papers = Paper.objects.visible_to(self.viewer).order_by("pk").defer("abstract")
+        self.archive.writestr("papers.bib", bibtex(papers.iterator()))
+        StaticCopy(self.viewer, self.archive, self.numbers).write()
+        return counts
+
+    def _write_sheets(self, table: Table, records: Iterable[Record]) -> int:
+        count = 0
+        for number, lines in enumerate(_sheets(map(_as_json, records)), start=1):
+            self.archive.writestr(table.path(number), "[\n" + ",\n".join(lines) + "\n]\n")
+            count += len(lines)
+        return count
+
+    def _records(self, table: Table) -> Iterator[Record]:
+        for batch in in_batches(table.rows(self.viewer)):
+            for row in batch:
+                record = self._record(table, row)
+                if not isinstance(row, Attachment) or record["file"]:
+                    yield record
+
+    def _record(self, table: Table, row: Model) -> Record:
+        record = {"id": self.numbers[table.model][row.pk]} if table.is_numbered else {}
+        for field in table.fields:
+            value = getattr(row, field.attname)
+            if isinstance(field.related_model, type):
+                # Only a reply can have lost what it refers to: its parent may be in the trash.
+                value = self.numbers[field.related_model].get(value)
+            elif isinstance(field, FileField):
+                path = file_path(row, self.numbers)
+                value = path if value and add_file(self.archive, path, value) else ""
+            elif field.name == "text":
+                value = relink(value, old=self.here, new=self.anywhere, numbers=self.numbers)
+            record[field.name] = value
+        return record
+
+
+def _sheets(lines: Iterable[str]) -> Iterator[list[str]]:
+    sheet, size = [], 0
+    for line in lines:
+        sheet.append(line)
+        size += len(line)
+        if size > SHEET_CHARACTERS:
+            yield sheet
+            sheet, size = [], 0
+    if sheet:
+        yield sheet
+
+
+def _as_json(record: Record, **options: Any) -> str:
+    # PostgreSQL reorders the keys of stored JSON, so they are sorted for both databases.
+    return json.dumps(record, ensure_ascii=False, sort_keys=True, default=_as_text, **options)
+
+
+def _as_text(value: date | time | UUID) -> str:
+    """Django's own encoder would round times to the millisecond."""
+    return str(value) if isinstance(value, UUID) else value.isoformat()

@@ -1,0 +1,60 @@
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_safe
+
+from readinggroup.accounts.sessions import is_recent
+from readinggroup.accounts.views.account import sign_in_again
+from readinggroup.forms import refusals_on
+from readinggroup.groups.access import admin_page
+from readinggroup.groups.models import Member
+
+from . import actions
+from .models import Export
+
+
+class DeletionForm(forms.Form):
+    slug = forms.CharField(
+        label=gettext_lazy("The group’s short name"),
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+    )
+
+
+@admin_page
+def export(request: HttpRequest, admin: Member) -> HttpResponse:
+    if request.method == "POST":
+        actions.request_export(actor=admin)
+        return redirect(request.path)
+    latest = Export.objects.filter(group=admin.group).first()
+    return render(request, "archive/export.html", {"export": latest})
+
+
+@admin_page
+@require_safe
+def download_export(request: HttpRequest, admin: Member) -> HttpResponseBase:
+    export = get_object_or_404(Export.objects.exclude(file=""), group=admin.group)
+    try:
+        content = export.file.open()
+    except FileNotFoundError:
+        raise Http404 from None
+    name = f"{admin.group.slug}-{timezone.localdate(export.asked_at)}.zip"
+    # Keeps the middleware from compressing what is compressed already.
+    headers = {"Content-Encoding": "identity"}
+    return FileResponse(content, as_attachment=True, filename=name, headers=headers)
+
+
+@admin_page
+def delete_group(request: HttpRequest, admin: Member) -> HttpResponse:
+    if request.method == "POST" and not is_recent(request):
+        return sign_in_again(request)
+    form = DeletionForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            actions.delete_group(actor=admin, **form.cleaned_data)
+            messages.success(request, _("%s is deleted.") % admin.group)
+            return redirect("groups:index")
+    return render(request, "archive/delete_group.html", {"form": form})

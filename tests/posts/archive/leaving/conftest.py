@@ -1,0 +1,1 @@
+from ..moving.conftest import signed_in_lately, term  # noqa: F401
