@@ -6,7 +6,6 @@ addresses. One last transaction gives it its own. After a failure it is erased, 
 
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
@@ -23,7 +22,6 @@ from posts.models import Attachment, Comment, Post
 from readinggroup import markup
 from readinggroup.groups.content import Content
 from readinggroup.groups.models import Group, Member
-from readinggroup.markup.bounded import MOST_CHILDREN
 from readinggroup.search import index
 from readings.models import Reading
 from readings.papers.models import Paper
@@ -87,10 +85,9 @@ class _Importer:
         for table in TABLES:
             self._load(table)
         self._join_replies()
-        with ThreadPoolExecutor(MOST_CHILDREN) as pool:
-            for table in TABLES:
-                if issubclass(table.model, Content | Paper):
-                    self._render_and_index(table, pool)
+        for table in TABLES:
+            if issubclass(table.model, Content | Paper):
+                self._render_and_index(table)
         self._reveal()
 
     def undo(self) -> None:
@@ -174,7 +171,7 @@ class _Importer:
             with self._step():
                 Comment.objects.bulk_update(batch, ["parent"])
 
-    def _render_and_index(self, table: Table, pool: ThreadPoolExecutor) -> None:
+    def _render_and_index(self, table: Table) -> None:
         rows: Any = table.model._default_manager.filter(group=self.group)
         if table.model is Post:
             rows = rows.select_related("paper")
@@ -182,15 +179,13 @@ class _Importer:
             rows = rows.with_papers()
         for batch in in_batches(rows):
             texts = [row for row in batch if isinstance(row, Content) and row.text]
-            list(pool.map(self._render, texts))
+            for row in texts:
+                row.set_text(relink(row.text, old=self.old, new=self.new, numbers=self.ids))
             documents = [row.search_document() for row in batch if _is_searched(row)]
             with self._step():
                 if texts:
                     rows.model.objects.bulk_update(texts, ["text", "html"])
                 index.put(*documents)
-
-    def _render(self, row: Content) -> None:
-        row.set_text(relink(row.text, old=self.old, new=self.new, numbers=self.ids))
 
     def _reveal(self) -> None:
         if len(set(self.addresses.values())) < len(self.addresses):
