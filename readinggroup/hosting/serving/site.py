@@ -7,6 +7,7 @@ import resource
 import socket
 import threading
 from collections.abc import Collection
+from datetime import timedelta
 from functools import partial
 
 from celery import beat
@@ -16,6 +17,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import CommandError
 from django.db import connections
 from django.urls import get_resolver
+from django.utils import timezone
 
 from readinggroup.celery import app
 from readinggroup.hosting import health
@@ -99,5 +101,5 @@ def run_beat() -> None:
     service = beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
     # Beat would wait a whole period before each first run, and after downtime work is already due.
     for entry in service.scheduler.schedule.values():
-        entry.last_run_at -= entry.schedule.run_every
+        entry.last_run_at = timezone.now() - timedelta(weeks=1)
     service.start()

@@ -22,7 +22,7 @@ from waitress.server import create_server
 
 SPARE_THREADS = 7
 CONNECTIONS = 1000
-SLOW_SECONDS = 0.05
+SLOW_SECONDS = 0.2
 # Makes REMOTE_ADDR, by which sign-in attempts are counted, the address that the proxy saw.
 VISITOR_FROM_PROXY: dict[str, Any] = {
     "trusted_proxy": "*",
