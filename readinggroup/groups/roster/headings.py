@@ -17,7 +17,7 @@ _SEPARATORS = "\t;,"
 _ROWS_TO_SEARCH = 40
 _ROWS_TO_SAMPLE = 200
 _MOST_COLUMNS_OF_A_KIND = 8
-_NO_VALUE = {"", "-", "--", "–", "—", "n/a", "#n/a", "none", "null"}
+_NO_VALUE = {"", "-", "--", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL"}
 _WHOLE_NAME = re.compile(r"[^\W\d_][^\s\d@:_]{0,30}(?: [^\s\d@:_]{1,30}){1,4}")
 
 
@@ -42,7 +42,7 @@ class Headings:
     def values(self, row: Row, *meanings: Column) -> list[str]:
         places = (self.columns[meaning][:_MOST_COLUMNS_OF_A_KIND] for meaning in meanings)
         cells = map(row.cell, chain.from_iterable(places))
-        return [cell for cell in cells if cell.casefold() not in _NO_VALUE]
+        return [cell for cell in cells if cell not in _NO_VALUE]
 
     def value(self, row: Row, *meanings: Column) -> str:
         return next(iter(self.values(row, *meanings)), "")

@@ -20,17 +20,22 @@ _LINK = re.compile(r"(?<=\S)[<(]mailto:[^<>()]*[>)]", re.IGNORECASE)
 _LABEL = re.compile(r"^\W*(?:to|b?cc|from|reply-to|an|à|para|\d+)\s?[:.)]\s", re.IGNORECASE)
 _AROUND_A_NAME = " \t,;:<>[]|-–—*•，；、"
 _LONGEST_ROW = 2_000
+_LINES_TO_SAMPLE = 200
 
 
 def read_list(text: str, roster: Roster) -> None:
     lines = _paired(_unwrapped(text))
-    takes_logins = bool(roster.domain) or "@" not in text
+    # Among addresses or in prose, a row of small words is not a row of logins.
+    sample = [line for _number, line in lines[:_LINES_TO_SAMPLE]]
+    lists_logins = "@" not in text and 2 * sum(bool(_logins(line)) for line in sample) >= len(
+        sample
+    )
     for number, line in lines:
         if "@" in line and not line.startswith("#"):
             read_list_line(number, line, roster)
         elif meaning_of(line) and number == lines[0][0]:
             continue
-        elif takes_logins and (logins := _logins(line)):
+        elif (lists_logins or _LOGIN.fullmatch(line)) and (logins := _logins(line)):
             for name, login in logins:
                 roster.add(number, line, name=name, address=login)
         else:

@@ -108,6 +108,11 @@ def test_settings_that_cannot_work_are_refused(admin, signed_in, tab, field, val
     assert getattr(Group.objects.get(), field) != value
 
 
+def test_the_settings_start_from_the_groups_own_zone(admin, signed_in):
+    page = signed_in(admin).get("/g/lab/settings/").text
+    assert '<option value="America/New_York" selected>' in page
+
+
 def test_a_journal_club_is_not_asked_about_deadlines(admin, signed_in):
     Group.objects.update(claim_mode="off", commentary_mode="off", reflection_mode="off")
     assert "Days before" not in signed_in(admin).get("/g/lab/settings/steps/").text

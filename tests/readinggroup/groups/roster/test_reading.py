@@ -89,6 +89,15 @@ def test_logins_need_a_domain(text, expected):
     assert people(text, domain="@Example.org") == expected
 
 
+def test_unknown_headings_are_not_taken_for_logins():
+    text = "identifier,handle\nzoe@example.org,\ntom"
+    assert people(text, domain="example.org") == NAMELESS
+
+
+def test_prose_is_not_taken_for_logins():
+    assert people("Dear all,\nPlease read, think, and write.\nSee you!", domain="example.org") == []
+
+
 def test_a_domain_must_be_one():
     with pytest.raises(ValidationError, match="after the @"):
         read_roster("zoe", domain="http://example")
