@@ -17,10 +17,6 @@ class TextForm(forms.Form):
     base = forms.CharField(required=False)
 
 
-class CommentForm(TextForm):
-    parent = forms.IntegerField(required=False)
-
-
 class PostForm(TextForm):
     title = forms.CharField(required=False, max_length=LINE_LENGTH)
     takeaway = forms.CharField(required=False, max_length=LINE_LENGTH)

@@ -3,14 +3,13 @@ from copy import copy
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
-from readings.models import Reading
+from readings.models import Claim, Reading
 from readings.papers.models import Paper
 
 from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag, tag_slug
@@ -63,9 +62,13 @@ def publish_post(
 
 def claimed_papers(member: Member, reading: Reading) -> list[Paper]:
     """The member's related papers, starting with those that still lack their commentary."""
-    written = Post.objects.published().filter(author=member, reading=reading, kind=Kind.COMMENTARY)
-    papers = Paper.objects.filter(claims__member=member, claims__reading=reading)
-    return list(papers.order_by(Exists(written.filter(paper=OuterRef("pk"))), "claims__id"))
+    claims = Claim.objects.filter(member=member, reading=reading).select_related("paper")
+    papers = [claim.paper for claim in claims.order_by("pk")]
+    if len(papers) > 1:
+        own = member.posts.published().filter(reading=reading, kind=Kind.COMMENTARY)
+        written = set(own.values_list("paper", flat=True))
+        papers.sort(key=lambda paper: paper.pk in written)
+    return papers
 
 
 def change_post(

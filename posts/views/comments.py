@@ -8,7 +8,7 @@ from readings.models import Reading
 
 from .. import actions
 from ..actions.checks import audience_under, authorise_author
-from ..forms import CommentForm
+from ..forms import TextForm
 from ..models import Comment, Post
 from ..sheets import COMMENT, Place
 from .editing import edit, editor_page
@@ -33,12 +33,11 @@ def place_under(on: Post | Reading, member: Member) -> Place:
 
 
 def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpResponse:
-    asked = CommentForm(request.POST or request.GET)
-    parent_id = asked.cleaned_data["parent"] if asked.is_valid() else None
+    asked = (request.POST or request.GET).get("parent", "")[:18]
     # A parent that has since been deleted still holds its thread together.
-    parent = on.comments.filter(pk=parent_id).first() if parent_id else None
+    parent = on.comments.filter(pk=asked).first() if asked.isdecimal() else None
 
-    def add(form: CommentForm, form_key: str) -> Comment:
+    def add(form: TextForm, form_key: str) -> Comment:
         text = form.cleaned_data["text"]
         return actions.add_comment(actor=member, on=on, text=text, parent=parent, form_key=form_key)
 
@@ -46,7 +45,7 @@ def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpRe
         request,
         member,
         place_under(on, member),
-        make_form=CommentForm,
+        make_form=TextForm,
         send=add,
         template="posts/comment.html",
         context={
@@ -54,7 +53,7 @@ def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpRe
             "parent": parent if parent and not parent.deleted_at else None,
             "is_public": audience_under(member.group, on, parent) == Audience.PUBLIC,
         },
-        initial={"parent": str(parent_id or "")},
+        initial={"parent": str(parent.pk) if parent else ""},
     )
 
 
@@ -63,7 +62,7 @@ def edit_comment(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     comment = get_object_or_404(Comment.objects.visible_to(Viewer.of(member)), pk=pk)
     authorise_author(member, comment)
 
-    def save(form: CommentForm, form_key: str) -> Comment:
+    def save(form: TextForm, form_key: str) -> Comment:
         text, base = form.cleaned_data["text"], form.cleaned_data["base"]
         return actions.change_comment(actor=member, comment=comment, text=text, base=base)
 
@@ -71,7 +70,7 @@ def edit_comment(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         request,
         member,
         Place(member.pk, COMMENT, comment_id=comment.pk),
-        make_form=CommentForm,
+        make_form=TextForm,
         send=save,
         template="posts/comment.html",
         context={

@@ -5,9 +5,10 @@ const MOST_BYTES = 25 * 1024 * 1024;
 export function takeFiles(editor) {
   const { box, toolbar, data } = editor;
   const sheet = box.parentElement;
+  const warnings = editor.form.querySelector("[data-warning]");
 
   async function upload(file) {
-    if (file.size > MOST_BYTES) return editor.say(data.tooLarge);
+    if (file.size > MOST_BYTES) return refuse(data.tooLarge);
     editor.say(data.uploading);
     const body = new FormData();
     body.append("files", file);
@@ -18,11 +19,19 @@ export function takeFiles(editor) {
       editor.say("");
       editor.type(`${gap}${markdown}\n\n`, at, at);
     } catch (error) {
-      editor.say(error.message);
+      refuse(error.message);
     }
   }
 
+  // Not in the status line, where the next save would wipe it.
+  function refuse(textContent) {
+    const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent });
+    editor.say("");
+    warnings.append(notice);
+  }
+
   function take(files) {
+    for (const earlier of warnings.querySelectorAll(".error")) earlier.remove();
     for (const file of files) editor.uploads = editor.uploads.then(() => upload(file));
   }
 
