@@ -1,8 +1,9 @@
 """What readings, claims, posts and comments share: a group, an audience and rendered text."""
 
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.db import models
+from django.db.models.fields.related_lookups import RelatedExact
 from django.utils.safestring import SafeString, mark_safe
 
 from readinggroup import markup
@@ -25,10 +26,25 @@ class Audience(models.TextChoices):
         return cls.GROUP if group.privacy == Privacy.PRIVATE else cls.PUBLIC
 
 
+@models.ForeignKey.register_lookup
+class Commonly(RelatedExact):
+    """`exact`, for a value that many rows share.
+
+    SQLite takes any indexed value to match about ten rows. Unless told otherwise, it would
+    walk a whole group's index to find the comments on one post, or the posts on one paper.
+    """
+
+    lookup_name = "commonly"
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        sql, params = RelatedExact(self.lhs, self.rhs).as_sql(compiler, connection)
+        return f"likelihood({sql}, 0.05)" if connection.vendor == "sqlite" else sql, params
+
+
 class GroupQuerySet(models.QuerySet[Row]):
     def in_group(self, group: Group) -> Self:
         """One group's rows. As with `group.posts`, each knows its group without a query."""
-        rows = self.filter(group=group)
+        rows = self.filter(group__commonly=group)
         field = self.model._meta.get_field("group")
         rows._known_related_objects = {field: {group.pk: group}}  # type: ignore[attr-defined]
         return rows
