@@ -61,13 +61,21 @@ function withKnownEnvironments(tex) {
   });
 }
 
+// The security policy refuses the style attributes that KaTeX writes, but lets a script set them.
+function show(html, formula) {
+  formula.innerHTML = html.replaceAll(' style="', ' data-style="');
+  for (const part of formula.querySelectorAll("[data-style]")) {
+    part.style.cssText = part.getAttribute("data-style");
+  }
+}
+
 export function typeset(root) {
   for (const formula of root.querySelectorAll(".math:not(.typeset, .unreadable)")) {
     const source = formula.textContent;
     const displayMode = "display" in formula.dataset;
     try {
       const settings = { ...options, displayMode, macros: { ...macros } };
-      katex.render(withKnownEnvironments(source), formula, settings);
+      show(katex.renderToString(withKnownEnvironments(source), settings), formula);
       formula.classList.add("typeset");
       if (displayMode) formula.tabIndex = 0; // A wide one scrolls, also by keyboard.
     } catch (error) {

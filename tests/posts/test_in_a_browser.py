@@ -181,10 +181,13 @@ def test_group_macros_work_and_a_bad_formula_spoils_nothing(visit, member):
         \renewcommand{\norm}[1]{\lVert #1 \rVert} \DeclareMathOperator*{\topk}{top}"""
     )
     good = [r"\R", r"\norm{x}", r"\topk_k", r"\mathbbm{1} \mbox{ if } x \label{a}"]
+    good += [r"\vec{v} \pmb{w}", r"\text{<img src=x style=a>}"]
     text = " ".join(f"${tex}$" for tex in [r"\frac{1", r"\loop", *good])
     text += r" \begin{eqnarray} a &=& b \nonumber \end{eqnarray}"
     page = visit(member, cast.make_post(member, text).get_absolute_url())
     expect(page.locator(".math.typeset")).to_have_count(len(good) + 1)
+    expect(page.locator(".math img")).to_have_count(0)
+    expect(page.locator(".math svg[style]")).to_have_count(1)
     expect(page.locator(".math.unreadable")).to_have_text([r"\frac{1", r"\loop"])
 
 
