@@ -45,6 +45,8 @@ def change_comment(*, actor: Member, comment: Comment, text: str, base: str = ""
     with replacing(comment, base) as stored:
         if stored.text != comment.text:
             comment.edited_at = timezone.now()
-            update(comment, *TEXT_FIELDS)
+            # Words added while the group is private stay so when it opens again.
+            comment.audience = audience_under(actor.group, stored)
+            update(comment, "audience", *TEXT_FIELDS)
             follow_text(comment, former_html=stored.html)
     return comment

@@ -89,8 +89,9 @@ def change_post(
     base, post, now = base or post.fingerprint, copy(post), timezone.now()
     names = _tag_names(tags or ())
     post.paper, post.published_at = paper, post.published_at or now
-    if group_only is not None:
-        post.audience = Audience.GROUP if group_only else audience_under(post.group, post.reading)
+    if group_only is None:
+        group_only = post.audience == Audience.GROUP
+    post.audience = Audience.GROUP if group_only else audience_under(post.group, post.reading)
     _set_wording(post, title, text, takeaway)
     with replacing(post, base) as stored:
         if stored.published_at and stored.wording != post.wording:

@@ -419,6 +419,14 @@ class Migration(migrations.Migration):
             model_name="post",
             index=models.Index(fields=["author", "-published_at", "-id"], name="post_by_author"),
         ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("is_pinned", True)),
+                fields=["group", "-published_at"],
+                name="post_pinned",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="post",
             constraint=models.CheckConstraint(

@@ -100,6 +100,9 @@ class Post(Writing):
             *Writing.Meta.indexes,
             models.Index(fields=["group", "-published_at", "-id"], name="post_stream"),
             models.Index(fields=["author", "-published_at", "-id"], name="post_by_author"),
+            models.Index(
+                fields=["group", "-published_at"], condition=Q(is_pinned=True), name="post_pinned"
+            ),
         ]
         constraints = [
             models.CheckConstraint(

@@ -124,3 +124,11 @@ def test_no_mail_quotes_what_its_reader_may_not_see(group, member, peer, post, r
     regretted = actions.add_comment(actor=member, on=post, text="Rude")
     actions.delete_writing(actor=member, writing=regretted)
     assert deliver() == []
+
+
+def test_words_added_while_the_group_is_private_stay_so(member):
+    post = cast.make_post(member, audience="public")
+    comment = cast.make_comment(member, post, audience="public")
+    actions.change_comment(actor=member, comment=comment, text="Between us")
+    actions.change_post(actor=member, post=post, text="Us too", title="", takeaway="", paper=None)
+    assert (Post.objects.get().audience, Comment.objects.get().audience) == ("group", "group")
