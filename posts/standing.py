@@ -12,10 +12,12 @@ from django.utils.translation import gettext_lazy as _
 
 from posts.models import Kind, Post
 from readinggroup.groups.models import Member, Mode, Step
+from readinggroup.groups.prepared import prepared
 from readings.models import Absence, Claim, Extension, Reading
 
 LATE_REFLECTIONS_OFFERED = timedelta(days=3)
 
+Ids = tuple[int, ...]
 # A time for each reading's id, member's id and step.
 Times = dict[tuple[int, int, str], datetime]
 
@@ -114,11 +116,14 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
     readings, members = [reading for reading in readings if reading.steps], list(members)
     if not readings or not members:
         return []
-    member_ids = [member.pk for member in members]
-    done = _done([reading.pk for reading in readings], member_ids)
-    extended = _extended([reading.pk for reading in readings], member_ids)
+    reading_ids, member_ids = (tuple(row.pk for row in rows) for rows in (readings, members))
+    done = _done(reading_ids, member_ids)
+    extended = {
+        (each.reading_id, each.member_id, each.step): each.due
+        for each in _extensions(reading_ids, member_ids)
+    }
     absences = defaultdict(list)
-    for absence in Absence.objects.filter(member__in=member_ids):
+    for absence in _absences(member_ids):
         absences[absence.member_id].append(absence)
 
     by_group = defaultdict(list)
@@ -140,22 +145,29 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
     return found
 
 
-def _done(reading_ids: list[int], member_ids: list[int]) -> Times:
+def _done(reading_ids: Ids, member_ids: Ids) -> Times:
     """When each step was first done. A commentary also settles the claim."""
-    claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)
-    posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
-    deeds: list[Any] = [
-        *claims.values_list("created_at", "reading", "member", models.Value(Step.CLAIM.value)),
-        *posts.values_list("published_at", "reading", "author", "kind"),
-    ]
     done: Times = {}
-    for at, reading_id, member_id, step in sorted(deeds):
+    for at, reading_id, member_id, step in sorted(_deeds(reading_ids, member_ids)):
         done.setdefault((reading_id, member_id, step), at)
         if step == Kind.COMMENTARY:
             done.setdefault((reading_id, member_id, Step.CLAIM), at)
     return done
 
 
-def _extended(reading_ids: list[int], member_ids: list[int]) -> Times:
-    extensions = Extension.objects.filter(reading__in=reading_ids, member__in=member_ids)
-    return {(each.reading_id, each.member_id, each.step): each.due for each in extensions}
+@prepared
+def _deeds(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Claim, Any]:
+    claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
+    claimed = claims.values_list("created_at", "reading", "member", models.Value(Step.CLAIM.value))
+    return claimed.union(posts.values_list("published_at", "reading", "author", "kind"), all=True)
+
+
+@prepared
+def _extensions(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Extension]:
+    return Extension.objects.filter(reading__in=reading_ids, member__in=member_ids)
+
+
+@prepared
+def _absences(member_ids: Ids) -> models.QuerySet[Absence]:
+    return Absence.objects.filter(member__in=member_ids)

@@ -3,6 +3,8 @@ from django.core.cache import cache
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from readinggroup.groups import prepared
+
 from . import cast
 from .browser import browser, browser_page, visit  # noqa: F401
 
@@ -14,6 +16,19 @@ hypothesis_settings.load_profile("seeded")
 def _forget_fragments():
     """Ids start again in each test, so one test's cached fragments would fit the next."""
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _check_prepared_queries(monkeypatch):
+    """Whenever compiled SQL is used again, it must be what building the query anew would give."""
+    statement_for = prepared.statement_for
+
+    def checked(key, build):
+        statement = statement_for(key, build)
+        assert statement.sql == prepared.Statement(build()).sql, key
+        return statement
+
+    monkeypatch.setattr(prepared, "statement_for", checked)
 
 
 @pytest.fixture

@@ -1,19 +1,19 @@
 """Whole posts, as lists show them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from posts.models import Comment, Kind, Post, PostQuerySet
 from posts.summary.published import fill_in
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
-from readinggroup.paging import Page, page_of
+from readinggroup.paging import Page, page_number
 
 from .fragments import Context, fragments
 
@@ -37,17 +37,25 @@ class Card(NamedTuple):
     marks: tuple[int, bool] | None = None
 
 
-def cards(posts: PostQuerySet, viewer: Viewer) -> list[SafeString]:
-    return render_cards(read_cards(posts, viewer), viewer)
+def page_of_cards(request: HttpRequest, viewer: Viewer, *conditions: Q) -> Page[SafeString]:
+    """The posts that meet the conditions, newest first."""
+    number = page_number(request)
+    rows = _newest(viewer, (number - 1) * POSTS_PER_PAGE, *conditions)
+    listed = [Card(*row) for row in rows[:POSTS_PER_PAGE]]
+    return Page(render_cards(listed, viewer), number, has_next=len(rows) > POSTS_PER_PAGE)
 
 
-def page_of_cards(request: HttpRequest, posts: PostQuerySet, viewer: Viewer) -> Page[SafeString]:
-    page = page_of(request, _rows(posts.order_by("-published_at", "-pk")), POSTS_PER_PAGE)
-    return replace(page, rows=render_cards(_with_comments(page.rows, viewer), viewer))
+@prepared
+def _newest(viewer: Viewer, start: int, *conditions: Q) -> QuerySet[Post, Any]:
+    posts = Post.objects.visible_to(viewer).filter(*conditions).order_by("-published_at", "-pk")
+    return card_rows(posts, viewer)[start : start + POSTS_PER_PAGE + 1]
 
 
-def read_cards(posts: PostQuerySet, viewer: Viewer) -> list[Card]:
-    return _with_comments(list(_rows(posts)), viewer)
+def card_rows(posts: PostQuerySet, viewer: Viewer) -> QuerySet[Post, Any]:
+    comments = Comment.objects.under_visible_parents(viewer).filter(post=OuterRef("pk"))
+    count = Subquery(comments.values(count=Func("pk", function="COUNT")))
+    columns = "pk", "version", "kind", "author", "author__name", "paper", "reading__meets_at"
+    return posts.values_list(*columns, count)
 
 
 def render_cards(listed: Sequence[Card], viewer: Viewer) -> list[SafeString]:
@@ -72,15 +80,3 @@ def render_cards(listed: Sequence[Card], viewer: Viewer) -> list[SafeString]:
             shown = context | {"group": viewer.group, "me": viewer.member}
             html[card] = render_to_string(TEMPLATE, shown)
     return [html[card] for card in listed if card in html]
-
-
-def _rows(posts: PostQuerySet) -> QuerySet[Post, Any]:
-    return posts.values_list(
-        "pk", "version", "kind", "author", "author__name", "paper", "reading__meets_at"
-    )
-
-
-def _with_comments(rows: Sequence[Any], viewer: Viewer) -> list[Card]:
-    comments = Comment.objects.under_visible_parents(viewer).filter(post__in=[r[0] for r in rows])
-    counts = dict(comments.values_list("post").annotate(Count("pk")))
-    return [Card(*row, counts.get(row[0], 0)) for row in rows]  # type: ignore[call-arg]

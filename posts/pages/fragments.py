@@ -9,6 +9,7 @@ from hashlib import blake2s
 from typing import TypeVar
 
 from django.core.cache import cache
+from django.db.models import Model
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
@@ -40,3 +41,12 @@ def fragments(
         cache.set_many(made)
         html |= made
     return {piece: mark_safe(html[key]) for piece, key in keys.items() if key in html}
+
+
+def fragment(template: str, viewer: Viewer, facts: Hashable, load: Callable[[], Context]) -> str:
+    return fragments(template, viewer, [facts], lambda missing: {facts: load()})[facts]
+
+
+def facts_of(row: Model) -> tuple[object, ...]:
+    """Every field of a row that has no version of its own."""
+    return tuple(getattr(row, field.attname) for field in row._meta.concrete_fields)

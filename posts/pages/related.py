@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.safestring import SafeString
 
 from posts.models import Kind
 from readinggroup.addresses import labelled
 from readinggroup.groups.models import Step
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Claim, FocusPaper, Reading
 from readings.papers.matching import near_pairs
@@ -73,9 +75,8 @@ def takes_claims(reading: Reading) -> bool:
 def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> RelatedPapers:
     """From claims, and from commentaries too, since each holds its own paper."""
     readers: dict[int, dict[int, Reader]] = defaultdict(dict)
-    claims = Claim.objects.visible_to(viewer).filter(reading=reading).order_by("pk")
-    for paper_id, *reader in claims.values_list("paper", "member", "member__name", "pk", "html"):
-        readers[paper_id][reader[0]] = Reader._make(reader)  # type: ignore[index]
+    for paper_id, *reader in _claims(viewer, reading.pk):
+        readers[paper_id][reader[0]] = Reader(*reader)
 
     commentaries = defaultdict(list)
     focus_ids = {paper.pk for paper in reading.papers}
@@ -87,10 +88,9 @@ def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> R
 
     me = viewer.member
     can_claim = me is not None and takes_claims(reading)
-    read_before = _last_read(list(readers), reading) if me else {}
-    papers = Paper.objects.only("version", "title", "look_up_at", "failed_look_ups")
     found = []
-    for paper in papers.filter(pk__in=list(readers)).order_by("pk"):
+    for paper in _papers(tuple(readers), reading.meets_at):
+        read_at = [at for at in (paper.claimed_at, paper.in_focus_at) if at]
         own = readers[paper.pk].get(me.pk) if me else None
         found.append(
             Related(
@@ -100,7 +100,7 @@ def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> R
                 is_being_looked_up=paper.is_being_looked_up,
                 readers=tuple(readers[paper.pk].values()),
                 commentaries=tuple(commentaries[paper.pk]),
-                read_before=read_before.get(paper.pk),
+                read_before=max(read_at) if me and read_at else None,
                 own_claim_id=own.claim_id if own and can_claim else None,
                 can_be_joined=can_claim and not own,
             )
@@ -108,14 +108,25 @@ def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> R
     return RelatedPapers(found, viewer)
 
 
-def _last_read(paper_ids: list[int], reading: Reading) -> dict[int, datetime]:
-    earlier = {
-        "paper__in": paper_ids,
-        "reading__meets_at__lt": reading.meets_at,
-        "reading__status": Reading.Status.ANNOUNCED,
-    }
-    claimed = Claim.objects.filter(**earlier).values_list("paper", "reading__meets_at")
-    in_focus = (
-        FocusPaper.objects.filter(**earlier).values_list("paper", "reading__meets_at").order_by()
+@prepared
+def _claims(viewer: Viewer, reading_id: int) -> QuerySet[Claim, Any]:
+    claims = Claim.objects.visible_to(viewer).filter(reading=reading_id).order_by("pk")
+    return claims.values_list("paper", "member", "member__name", "pk", "html")
+
+
+@prepared
+def _papers(ids: tuple[int, ...], before: datetime) -> QuerySet[Paper, Any]:
+    """Each with the last earlier meeting for which it was claimed, or was in focus."""
+
+    def last_of(uses: QuerySet[Claim] | QuerySet[FocusPaper]) -> Subquery:
+        earlier = uses.filter(
+            paper=OuterRef("pk"),
+            reading__meets_at__lt=before,
+            reading__status=Reading.Status.ANNOUNCED,
+        )
+        return Subquery(earlier.order_by("-reading__meets_at").values("reading__meets_at")[:1])
+
+    papers = Paper.objects.filter(pk__in=ids).order_by("pk")
+    return papers.only("version", "title", "look_up_at", "failed_look_ups").annotate(
+        claimed_at=last_of(Claim.objects.all()), in_focus_at=last_of(FocusPaper.objects.all())
     )
-    return dict(sorted(claimed.union(in_focus, all=True)))

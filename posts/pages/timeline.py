@@ -1,8 +1,8 @@
 """The row of a reading's steps, with the meeting among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,8 +12,7 @@ from readinggroup.groups.models import Step
 from readings.models import Reading
 
 
-@dataclass
-class Stage:
+class Stage(NamedTuple):
     name: str
     when: datetime
     is_over: bool
@@ -43,8 +42,8 @@ def timeline(reading: Reading, standings: Sequence[Standing]) -> list[Stage]:
         )
     meeting = Stage(_("Meeting"), reading.meets_at, reading.ends_at < now, is_meeting=True)
     stages.insert(len(stages) - (Step.REFLECTION in reading.steps), meeting)
-    for stage in stages:
+    for place, stage in enumerate(stages):
         if not (stage.is_over or stage.is_done):
-            stage.is_current = True
+            stages[place] = stage._replace(is_current=True)
             break
     return stages

@@ -8,7 +8,7 @@ urlpatterns = [
         "g/<slug:slug>/",
         include(
             [
-                path("", readings.this_week, name="this_week"),
+                path("", readings.home, name="this_week"),
                 path("posts/", posts.stream, name="posts"),
                 path("posts/<id:pk>/", posts.post, name="post"),
                 path("readings/<id:pk>/", readings.reading, name="reading"),

@@ -1,5 +1,6 @@
 """Who is looking at a group, and who may act in it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol, Self
 from zoneinfo import ZoneInfo
@@ -12,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from readinggroup.accounts.models import User
 
-from .models import Group, Member, Privacy
+from .models import Group, Member, MemberQuerySet, Privacy
+from .prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,22 @@ class Viewer:
     def find(cls, user: User | AnonymousUser, **group_lookup: object) -> Self:
         """The user as a viewer of one group. A private group does not exist for outsiders."""
         if isinstance(user, User):
-            lookup = {f"group__{field}": value for field, value in group_lookup.items()}
-            for member in user.members.current().select_related("group").filter(**lookup):
+            for member in _places(user.pk, *group_lookup.items()):
+                member.user = user
                 return cls(member.group, member)
         return cls(
             get_object_or_404(Group.objects.exclude(privacy=Privacy.PRIVATE), **group_lookup)
         )
+
+    @property
+    def standpoint(self) -> Hashable | None:
+        """Equal for viewers who see the same readings, claims, posts and comments.
+
+        Under post-first, that depends on who they are and on the time, and this is None.
+        """
+        if self.group.post_first and not self.is_admin:
+            return None
+        return self.group.pk, self.group.privacy, self.member is None
 
     @property
     def is_admin(self) -> bool:
@@ -49,6 +61,12 @@ class Viewer:
         if self.member is None:
             raise PermissionDenied(_("Only members of the group can do that."))
         return self.member
+
+
+@prepared
+def _places(user_id: int, *group_lookup: tuple[str, object]) -> MemberQuerySet:
+    lookup = {f"group__{field}": value for field, value in group_lookup}
+    return Member.objects.current().select_related("group").filter(user=user_id, **lookup)
 
 
 class OfGroup(Protocol):

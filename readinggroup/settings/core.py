@@ -79,4 +79,6 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 
 LANGUAGE_CODE = "en"
+# Every string is marked for translation, but English needs no looking up.
+USE_I18N = LANGUAGE_CODE != "en"
 TIME_ZONE = "UTC"

@@ -26,7 +26,6 @@ from readinggroup.groups.viewer import Viewer
 from readinggroup.search.index import Document
 from readings.papers.models import Paper
 
-LONGEST_DAY = timedelta(hours=25)
 _LINK_OR_ADDRESS = re.compile(r"\S*(?:://|www\.|\.[a-z]{2,}/|\w@\w).*", re.IGNORECASE)
 
 
@@ -52,15 +51,6 @@ class ReadingQuerySet(GroupQuerySet["Reading"]):
 
     def without_subject(self) -> Self:
         return self.filter(title="", speaker="", focus=None)
-
-    def this_week(self) -> "Reading | None":
-        """Of one group's readings: the next meeting, until its day ends; or else the last."""
-        now = timezone.now()
-        meetings = self.held().order_by("meets_at", "pk")
-        reading = meetings.filter(meets_at__gt=now - LONGEST_DAY).first()
-        if reading and reading.day_ends_at < now:
-            reading = meetings.filter(meets_at__gt=reading.day_ends_at).first()
-        return reading or meetings.announced().last()
 
     def with_papers(self) -> Self:
         focus = FocusPaper.objects.select_related("paper")
@@ -114,6 +104,9 @@ class Reading(Content, Steps):
 
     objects = ReadingQuerySet.as_manager()
 
+    # A page that has the focus papers at hand can save the query for them.
+    known_papers: list[Paper] | None = None
+
     class Meta:
         indexes = [
             models.Index(fields=["group", "meets_at"], name="reading_by_date"),
@@ -145,6 +138,8 @@ class Reading(Content, Steps):
     @property
     def papers(self) -> list[Paper]:
         """The focus papers. Lists of readings load them ahead with `with_papers()`."""
+        if self.known_papers is not None:
+            return self.known_papers
         return [focus.paper for focus in self.focus.all()]
 
     @property

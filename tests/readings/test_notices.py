@@ -2,11 +2,13 @@ from datetime import timedelta
 
 import pytest
 
+from readinggroup.groups.viewer import Viewer
 from readinggroup.outbox.models import Message
 from readings import actions
 from readings.models import Reading
 from readings.notices import chats
 from readings.tasks import announce_due
+from readings.this_week import this_week
 from tests import cast
 
 from .moments import NOW, new_york
@@ -203,4 +205,4 @@ def test_this_week_is_the_next_meeting_until_its_day_ends(group, time_machine, m
     cast.make_reading(group, "Second", meets_at=THURSDAY, status="cancelled")
     cast.make_reading(group, "Third", meets_at=new_york("2027-03-18 16:00"))
     time_machine.move_to(new_york(f"2027-03-{moment}"))
-    assert str(Reading.objects.in_group(group).this_week()) == title
+    assert str(this_week(Viewer.of(cast.make_member(group, "Val Viewer")))) == title

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
@@ -13,6 +14,7 @@ from django.utils.xmlutils import SimplerXMLGenerator
 from posts.models import Kind, Post
 from posts.summary.published import fill_in
 from readinggroup.addresses import absolute
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup.plain import FORMULA
 from readinggroup.times import moment
@@ -51,15 +53,20 @@ def write(viewer: Viewer, entries: Iterator[Entry], *, path: str) -> str:
 
 
 def post_entries(viewer: Viewer, *, tag: str = "") -> Iterator[Entry]:
-    posts = Post.objects.visible_to(viewer)
-    if tag:
-        posts = posts.filter(tags__slug=tag)
-    newest = posts.order_by("-published_at", "-pk")[:ENTRIES]
-    rows = newest.values_list("html", "published_at", "edited_at", *POST_COLUMNS)
+    rows = _newest(viewer, tag)
     summaries = _whole_summaries(viewer, [row[3] for row in rows if row[4] == Kind.SUMMARY])
     for html, published_at, edited_at, pk, *columns in rows:
         heading = post_heading(viewer.group, pk, *columns)
         yield _entry(heading, summaries.get(pk, html), published_at, edited_at)
+
+
+@prepared
+def _newest(viewer: Viewer, tag: str) -> QuerySet[Post, Any]:
+    posts = Post.objects.visible_to(viewer)
+    if tag:
+        posts = posts.filter(tags__slug=tag)
+    newest = posts.order_by("-published_at", "-pk")[:ENTRIES]
+    return newest.values_list("html", "published_at", "edited_at", *POST_COLUMNS)
 
 
 def _whole_summaries(viewer: Viewer, ids: list[int]) -> dict[int, str]:

@@ -59,15 +59,13 @@ def paper(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if paper.pk != pk:
         return redirect(paper)
     [(_paper, occasions)] = with_occasions([paper], viewer)
-    as_focus = [occasion.reading for occasion in occasions if occasion.is_focus]
-    posts = Post.objects.visible_to(viewer).filter(
-        Q(paper=paper) | Q(paper=None, reading__in=as_focus)
-    )
+    as_focus = [occasion.reading.pk for occasion in occasions if occasion.is_focus]
+    about_it = Q(paper=paper.pk) | Q(paper=None, reading__in=as_focus)
     can_merge = may_merge(member, paper)
     context = {
         "paper": paper,
         "occasions": occasions,
-        "page": page_of_cards(request, posts, viewer),
+        "page": page_of_cards(request, viewer, about_it),
         "bibtex": export.bibtex([paper]),
         "is_from_a_meeting": export.is_from_a_meeting(paper),
         "can_merge": can_merge,

@@ -3,50 +3,46 @@
 from datetime import MAXYEAR, datetime
 from itertools import groupby
 
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import TruncMonth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 
 from posts.models import Post, PostQuerySet, Tag
 from posts.summary.published import fill_in
 from readinggroup.groups.access import group_page
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import plain_text
-from readinggroup.paging import page_number
+from readinggroup.paging import Page, page_number
 from readings.models import Reading
 
+from ..aside import pinned_posts
 from ..cards import page_of_cards
+from ..week import load_papers
 
-PINNED_SHOWN = 10
 LED_SHOWN = 10
 PREVIEW_LENGTH = 200
-
-
-def pinned_posts(viewer: Viewer) -> PostQuerySet:
-    pinned = Post.objects.visible_to(viewer).filter(is_pinned=True).defer("text", "html")
-    return pinned.select_related("author", "paper").order_by("-published_at")[:PINNED_SHOWN]
 
 
 @group_page
 @require_safe
 def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     pinned = pinned_posts(viewer) if page_number(request) == 1 else []
-    return _stream(request, viewer, Post.objects.visible_to(viewer), pinned=pinned)
+    return _stream(request, page_of_cards(request, viewer), pinned=pinned)
 
 
 @group_page
 @require_safe
 def tagged(request: HttpRequest, viewer: Viewer, tag: str) -> HttpResponse:
-    posts = Post.objects.visible_to(viewer)
     found = get_object_or_404(viewer.group.tags, slug=tag)
-    posts = posts.filter(tags=found)
     # A tag's name is as private as the posts that carry it.
-    if not posts.exists():
+    if not Post.objects.visible_to(viewer).filter(tags=found).exists():
         raise Http404
-    return _stream(request, viewer, posts, tag=found)
+    return _stream(request, page_of_cards(request, viewer, Q(tags=found.pk)), tag=found)
 
 
 @group_page
@@ -56,17 +52,12 @@ def month(request: HttpRequest, viewer: Viewer, year: int, month: int) -> HttpRe
         raise Http404
     first = datetime(year, month, 1, tzinfo=viewer.group.zone)
     following = first.replace(year=year + month // 12, month=month % 12 + 1)
-    posts = Post.objects.visible_to(viewer).filter(
-        published_at__gte=first, published_at__lt=following
-    )
-    return _stream(request, viewer, posts, month=first.date())
+    page = page_of_cards(request, viewer, Q(published_at__gte=first, published_at__lt=following))
+    return _stream(request, page, month=first.date())
 
 
-def _stream(
-    request: HttpRequest, viewer: Viewer, posts: PostQuerySet, **context: object
-) -> HttpResponse:
-    context |= {"section": "posts", "page": page_of_cards(request, posts, viewer)}
-    return render(request, "pages/stream.html", context)
+def _stream(request: HttpRequest, page: Page[SafeString], **context: object) -> HttpResponse:
+    return render(request, "pages/stream.html", context | {"section": "posts", "page": page})
 
 
 @group_page
@@ -103,7 +94,7 @@ def person(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
         "section": "people",
         "person": found,
         "led": led.order_by("-meets_at")[:LED_SHOWN],
-        "page": page_of_cards(request, posts, viewer),
+        "page": page_of_cards(request, viewer, Q(author=found.pk)),
     }
     return render(request, "pages/person.html", context)
 
@@ -111,11 +102,26 @@ def person(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
 @group_page
 @require_safe
 def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
-    found = get_object_or_404(Post.objects.visible_to(viewer).select_related("author"), pk=pk)
-    fill_in([found], viewer)
+    if not (posts := _post(viewer, pk)):
+        raise Http404
+    fill_in(posts, viewer)
+    [found] = posts
     if found.reading:
         found.reading.group = viewer.group
-    context: dict[str, object] = {"section": "posts", "post": found}
+        load_papers(found.reading)
+    context: dict[str, object] = {"section": "posts", "post": found, "tags": _tags(pk)}
     if viewer.member is None:
         context["preview"] = Truncator(plain_text(found.html)).chars(PREVIEW_LENGTH)
     return render(request, "pages/post.html", context)
+
+
+@prepared
+def _post(viewer: Viewer, pk: int) -> PostQuerySet:
+    return (
+        Post.objects.visible_to(viewer).select_related("author", "reading", "paper").filter(pk=pk)
+    )
+
+
+@prepared
+def _tags(post_id: int) -> QuerySet[Tag]:
+    return Tag.objects.filter(posts=post_id)

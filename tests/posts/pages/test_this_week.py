@@ -51,7 +51,7 @@ def test_readers_of_one_paper_stand_together(member, peer, admin, reading, signe
     cast.make_claim(reading, member, "Sheep Revisited")
     cast.make_post(peer, reading=reading, paper="Sheep Revisited")
     page = signed_in(admin).get(HOME)
-    [paper] = page.context["related"].papers
+    [paper] = page.context["week"].related.papers
     assert [reader.name for reader in paper.readers] == ["Mia Member", "Pat Peer"]
     assertContains(page, "1 paper, 2 readers")
 

@@ -1,0 +1,80 @@
+"""Queries that are compiled once, for the pages that are asked for most.
+
+Django takes several times longer to build a query than the database takes to answer it. Only the
+SQL is kept. It runs again on every call, so the rows are never stale.
+"""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from functools import lru_cache, wraps
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connections
+from django.db.models import QuerySet
+from django.db.models.sql.compiler import SQLCompiler
+
+from .models import Group
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+STATEMENTS_KEPT = 256
+
+
+def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Turns a function that builds a queryset into one that returns its rows.
+
+    The query must depend on the arguments alone: pass ids and times, never rows or the clock.
+    A `Viewer` may come first, and counts as its `standpoint`. The tests check every reuse.
+    """
+
+    @wraps(build)
+    def fetch(*arguments: Arguments.args, **unused: Arguments.kwargs) -> list[Row]:
+        first, *rest = arguments
+        standpoint = getattr(first, "standpoint", first)
+        if standpoint is None:
+            return list(build(*arguments, **unused))
+        key = build, standpoint, *rest
+        statement = statement_for(key, lambda: build(*arguments, **unused))
+        return statement.rows(getattr(first, "group", None))
+
+    return fetch
+
+
+def statement_for(key: Hashable, build: Callable[[], QuerySet[Any, Row]]) -> "Statement[Row]":
+    kept = _place_for(key)
+    if not kept:
+        kept.append(Statement(build()))
+    return kept[0]
+
+
+@lru_cache(maxsize=STATEMENTS_KEPT)
+def _place_for(key: Hashable) -> "list[Statement[Any]]":
+    return []
+
+
+class Statement(Generic[Row]):
+    def __init__(self, queryset: QuerySet[Any, Row]) -> None:
+        self.queryset = queryset
+        self.compiler = queryset.query.get_compiler(queryset.db)
+        try:
+            self.sql = self.compiler.as_sql()
+        except EmptyResultSet:
+            self.sql = "", ()
+
+    def rows(self, group: Group | None) -> list[Row]:
+        if not self.sql[0]:
+            return []
+        queryset: Any = self.queryset.all()
+        queryset.query.get_compiler = self._compiled
+        # Rows made by `in_group` must know the group as it is now, not as it was when compiled.
+        known = queryset._known_related_objects if group else ()
+        queryset._known_related_objects = {field: {group.pk: group} for field in known if group}
+        return list(queryset)
+
+    def _compiled(self, *args: object, **kwargs: object) -> SQLCompiler:
+        compiler: Any = copy(self.compiler)
+        compiler.connection = connections[self.queryset.db]  # Each thread has its own.
+        compiler.as_sql = lambda: self.sql
+        return compiler  # type: ignore[no-any-return]
