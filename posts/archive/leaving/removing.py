@@ -31,6 +31,8 @@ def remove_published_writing(place: Member) -> None:
     for posts in in_batches(place.posts.only("pk", "author")):
         _empty([post.pk for post in posts])
     with transaction.atomic():
+        # Their wording of a summary stays in its draft after the summary itself has gone.
+        Part.objects.filter(reading__leader=place, published_in=None).delete()
         place.claims.all().delete()
         place.suggestions.update(member=None, reason="")
 

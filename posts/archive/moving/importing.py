@@ -76,9 +76,10 @@ class _Importer:
         self.old = Home(ANY_SITE, self.own["slug"])
         self.new = Home(settings.SITE_URL, slug or self.own["slug"])
         _check_slug(self.new.slug)
+        self.leased_until = timezone.now() + erasing.LEASE
         with transaction.atomic():
             self.group = Group.objects.create(**self.own | erasing.hidden())
-            Disposal.objects.create(group=self.group, due_at=timezone.now() + erasing.LEASE)
+            Disposal.objects.create(group=self.group, due_at=self.leased_until)
 
     def run(self) -> None:
         # Everything is checked before anything is rendered, so that a refusal comes quickly.
@@ -92,7 +93,7 @@ class _Importer:
 
     def undo(self) -> None:
         # An interruption can come just after the group was revealed.
-        if Disposal.objects.filter(group=self.group).exists():
+        if not Group.objects.filter(pk=self.group.pk, slug=self.new.slug).exists():
             for name in self.stored:
                 default_storage.delete(name)
             erasing.erase(self.group)
@@ -100,10 +101,10 @@ class _Importer:
     @contextmanager
     def _step(self) -> Iterator[None]:
         """A transaction that renews the lease, without which a worker would erase the group."""
-        now = timezone.now()
+        ours = Disposal.objects.filter(group=self.group, due_at=self.leased_until)
+        self.leased_until = timezone.now() + erasing.LEASE
         with transaction.atomic():
-            leased = Disposal.objects.filter(group=self.group, due_at__gt=now)
-            if not leased.update(due_at=now + erasing.LEASE):
+            if not ours.update(due_at=self.leased_until):
                 raise ValidationError(_("The import stood still for too long. Run it again."))
             yield
 

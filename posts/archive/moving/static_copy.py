@@ -24,6 +24,7 @@ from .links import KINDS, NUMBERED, Home, Numbers, relink
 from .tables import in_batches
 
 ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")([^"]*)')
+FOOTNOTES = re.compile(r'(?<=["#]fn-)[0-9a-f]{10}(?=-\d+")')
 PAGES: dict[type[Model], str] = {
     Post: "post-{}.html",
     Reading: "reading-{}.html",
@@ -135,7 +136,7 @@ class StaticCopy:
         root = "../" * path.count("/")
         context |= {"group": self.viewer.group, "root": root}
         html = get_template(f"archive/copy/{template}.html").render(context)
-        html = relink(html, old=self.site, new=self.copy, numbers=self.numbers)
+        html = relink(_number_footnotes(html), old=self.site, new=self.copy, numbers=self.numbers)
         html = ADDRESS.sub(lambda link: link[1] + self._within_zip(link[2], root), html)
         if 'class="math"' in html:
             maths = get_template("archive/copy/_maths.html").render(context)
@@ -158,6 +159,12 @@ class StaticCopy:
             elif number and model in PAGES:
                 page = f"pages/{PAGES[model].format(number)}"
         return root + page + anchor
+
+
+def _number_footnotes(html: str) -> str:
+    """Their ids follow from the ids in a text's links, and so differ from site to site."""
+    texts: dict[str, int] = {}
+    return FOOTNOTES.sub(lambda scope: str(texts.setdefault(scope[0], len(texts))), html)
 
 
 def _static(name: str) -> Path:

@@ -126,3 +126,10 @@ def test_it_takes_a_choice_and_a_recent_sign_in(member, signed_in, signed_in_lat
     assert stale.url.startswith("/sign-in/")
     assert signed_in_lately(member).post(DELETE, {"understood": "on"}).status_code == 200
     assert User.objects.exists()
+
+
+def test_a_leader_who_removes_their_writing_takes_their_summary_and_its_draft(term):
+    lee = term.members.get(name="Lee Leader")
+    delete_account(user=lee.user, remove_writing=True)
+    assert not term.parts.exists()
+    assert sorted(post.kind for post in term.posts.published()) == ["commentary", "note"]

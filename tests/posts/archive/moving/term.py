@@ -85,7 +85,7 @@ def build_term(slug="lab"):
         title="Links",
         text=f"[post]({post.get_absolute_url()}) [talk]({question.get_absolute_url()}) "
         f"{settings.SITE_URL}{reading.get_absolute_url()} [gone]({trashed.get_absolute_url()}) "
-        f"https://elsewhere.example/g/{slug}/posts/{post.pk}/",
+        f"https://elsewhere.example/g/{slug}/posts/{post.pk}/ [^1]\n\n[^1]: A footnote.",
     )
 
     unpublished = cast.make_post(mia, "PRIVATE and unpublished.", published_at=None)

@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from posts.archive.moving import importing, unpacking
 from posts.archive.moving.erasing import erase
 from posts.archive.moving.importing import import_group
+from posts.archive.moving.models import Disposal
 from posts.archive.moving.tables import GROUP, TABLES
 from posts.archive.moving.tasks import move_due
 from posts.archive.moving.values import checked
@@ -180,3 +181,13 @@ def test_an_import_that_was_killed_is_never_seen_and_is_swept_away(entries, monk
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
         move_due()
     assert (whole_database(), stored_files()) == (before, set())
+
+
+def test_an_import_that_a_worker_took_for_dead_does_not_finish(entries, monkeypatch):
+    def be_taken(importer):
+        Disposal.objects.update(due_at=timezone.now() + timedelta(hours=1))
+
+    monkeypatch.setattr(importing._Importer, "_join_replies", be_taken)
+    with pytest.raises(ValidationError, match="stood still"):
+        imported(entries)
+    assert not Group.objects.exists()
