@@ -1,6 +1,7 @@
 """The comments under a post or a reading, as HTML."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import QuerySet
@@ -8,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
@@ -27,10 +29,9 @@ class Thread:
 
 def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bool) -> SafeString:
     """One light query says what the viewer may see; the HTML is cached by exactly that."""
-    under = {"post" if isinstance(on, Post) else "reading": on.pk}
-    visible = Comment.objects.under_visible_parents(viewer).filter(**under).order_by("-pk")
+    under = "post" if isinstance(on, Post) else "reading", on.pk
     limit = None if whole else LATEST
-    rows = list(visible.values_list("pk", "version", "author", "author__name")[:limit])
+    rows = _versions(viewer, under, limit)
     if not rows:
         return SafeString()
     me = viewer.member.pk if viewer.member else None
@@ -41,7 +42,9 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     html: SafeString | None = cache.get(key)
     if html is None:
         context = {
-            "threads": _threads(visible.filter(pk__range=(rows[-1][0], rows[0][0]))),
+            "threads": _threads(
+                _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
+            ),
             "has_earlier": len(rows) == limit,
             "slug": viewer.group.slug,
             "reply_url": reply_url,
@@ -51,6 +54,15 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
         html = render_to_string("posts/_thread.html", context)
         cache.set(key, html)
     return html
+
+
+def _visible(viewer: Viewer, under: tuple[str, int]) -> QuerySet[Comment]:
+    return Comment.objects.under_visible_parents(viewer).filter(under).order_by("-pk")
+
+
+@prepared
+def _versions(viewer: Viewer, under: tuple[str, int], limit: int | None) -> QuerySet[Comment, Any]:
+    return _visible(viewer, under).values_list("pk", "version", "author", "author__name")[:limit]
 
 
 def _threads(comments: QuerySet[Comment]) -> list[Thread]:

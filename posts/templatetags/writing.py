@@ -3,15 +3,17 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.template import RequestContext
 
 from readinggroup.groups.content import Audience
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from ..actions.checks import audience_under
 from ..forms import PostForm
-from ..models import Attachment, Kind, Post
+from ..models import Attachment, Draft, Kind, Post
 from ..sheets import Place, Sheet
 from ..threads import thread_html
 from ..views.comments import place_under
@@ -43,7 +45,7 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
     viewer: Viewer = context["viewer"]
     member = viewer.require_member()
     place = Place(member.pk, str(kind), reading.pk)
-    drafts = list(place.drafts.order_by("pk"))
+    drafts = _drafts(place)
     sheet = Sheet.resumed(place, {}, drafts[0] if drafts else None)
     return {
         **_viewing(viewer),
@@ -58,10 +60,20 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
 @register.inclusion_tag("posts/_files.html", takes_context=True)
 def files_of(context: RequestContext, reading: Reading) -> dict[str, Any]:
     """A reading's files. Those of a post are linked from its text."""
-    files = Attachment.objects.under_visible_parents(context["viewer"])
-    return {"files": files.filter(reading=reading).order_by("pk")}
+    return {"files": _files(context["viewer"], reading.pk)}
 
 
 @register.inclusion_tag("posts/_tools.html", takes_context=True)
 def post_tools(context: RequestContext, post: Post) -> dict[str, Any]:
     return _viewing(context["viewer"]) | {"post": post}
+
+
+@prepared
+def _drafts(place: Place) -> QuerySet[Draft]:
+    return place.drafts.order_by("pk")
+
+
+@prepared
+def _files(viewer: Viewer, reading_id: int) -> QuerySet[Attachment]:
+    files = Attachment.objects.under_visible_parents(viewer)
+    return files.filter(reading=reading_id).order_by("pk")

@@ -1,23 +1,30 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from .. import actions
 from ..actions.checks import audience_under, authorise_author
 from ..forms import TextForm
-from ..models import Comment, Post
+from ..models import Comment, Post, PostQuerySet
 from ..sheets import COMMENT, Place
 from .editing import edit, editor_page
 
 
 @editor_page
 def comment_on_post(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    posts = Post.objects.visible_to(Viewer.of(member)).defer("text", "html")
-    return _comment(request, member, get_object_or_404(posts, pk=pk))
+    if not (posts := _post(Viewer.of(member), pk)):
+        raise Http404
+    return _comment(request, member, posts[0])
+
+
+@prepared
+def _post(viewer: Viewer, pk: int) -> PostQuerySet:
+    return Post.objects.visible_to(viewer).defer("text", "html").filter(pk=pk)
 
 
 @editor_page

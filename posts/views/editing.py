@@ -18,7 +18,8 @@ from django.views.decorators.http import require_http_methods
 from readinggroup import markup
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import MemberView, View, member_page
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Member, MemberQuerySet
+from readinggroup.groups.prepared import prepared
 
 from ..actions.checks import StaleTextError
 from ..actions.drafts import discard_draft, newer_text, save_draft
@@ -43,10 +44,9 @@ def editor_page(view: MemberView) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
         sheet = Sheet.unsealed(request.POST) if "seal" in request.POST else None
-        authors = Member.objects.current().filter(group__slug=slug).exclude(user=None)
-        author = authors.filter(pk=sheet.place.author_id).first() if sheet else None
-        if sheet is None or author is None:
+        if sheet is None or not (authors := _members(slug, sheet.place.author_id)):
             return protected(request, slug, **kwargs)
+        [author] = authors
         destination = request.path
         if author.user_id == request.user.pk:
             try:
@@ -64,6 +64,11 @@ def editor_page(view: MemberView) -> View:
         return redirect(destination)
 
     return guarded
+
+
+@prepared
+def _members(slug: str, pk: int) -> MemberQuerySet:
+    return Member.objects.current().filter(group__slug=slug, pk=pk).exclude(user=None)
 
 
 def edit(

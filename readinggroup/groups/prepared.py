@@ -5,14 +5,12 @@ SQL is kept. It runs again on every call, so the rows are never stale.
 """
 
 from collections.abc import Callable, Hashable
-from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
-from django.db import connections
-from django.db.models import QuerySet
-from django.db.models.sql.compiler import SQLCompiler
+from django.db import connection
+from django.db.models import Model, QuerySet
 
 from .models import Group
 
@@ -55,26 +53,28 @@ def _place_for(key: Hashable) -> "list[Statement[Any]]":
 
 
 class Statement(Generic[Row]):
+    """A queryset whose compiler answers from memory. This alone relies on the ORM's insides."""
+
     def __init__(self, queryset: QuerySet[Any, Row]) -> None:
-        self.queryset = queryset
-        self.compiler = queryset.query.get_compiler(queryset.db)
+        self.queryset: Any = queryset.all()
+        # Rows made by `in_group` must know the group as it is now, not as it was when compiled.
+        self.knows_group = bool(self.queryset._known_related_objects)
+        self.queryset._known_related_objects = {}
+        compiler: Any = queryset.query.get_compiler(queryset.db)
         try:
-            self.sql = self.compiler.as_sql()
+            self.sql = compiler.as_sql()
         except EmptyResultSet:
-            self.sql = "", ()
+            self.sql = None
+            return
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        compiler.as_sql = lambda: self.sql
+        compiler.get_converters = lambda columns: converters
+        compiler.connection = connection  # Stands for each thread's own.
+        self.queryset.query.get_compiler = lambda *args, **kwargs: compiler
 
     def rows(self, group: Group | None) -> list[Row]:
-        if not self.sql[0]:
-            return []
-        queryset: Any = self.queryset.all()
-        queryset.query.get_compiler = self._compiled
-        # Rows made by `in_group` must know the group as it is now, not as it was when compiled.
-        known = queryset._known_related_objects if group else ()
-        queryset._known_related_objects = {field: {group.pk: group} for field in known if group}
-        return list(queryset)
-
-    def _compiled(self, *args: object, **kwargs: object) -> SQLCompiler:
-        compiler: Any = copy(self.compiler)
-        compiler.connection = connections[self.queryset.db]  # Each thread has its own.
-        compiler.as_sql = lambda: self.sql
-        return compiler  # type: ignore[no-any-return]
+        rows = list(self.queryset._iterable_class(self.queryset)) if self.sql else []
+        if self.knows_group and rows and isinstance(rows[0], Model):
+            for row in rows:
+                row.group = group
+        return rows
