@@ -47,16 +47,17 @@ def hash_new_password(password: str) -> str:
 
 
 @transaction.atomic
-def prove_address(email: str) -> User:
+def prove_address(email: str, *, former: User | None = None) -> User:
     """The account of whoever has just shown that this address is theirs, made if need be.
 
-    Anybody may have made an account that merely names the address. Its places pass to the
-    address's owner, and its password, logins and tokens go.
+    Anybody may have made an account that merely names the address. It loses the places listed
+    under the address, and goes unless it holds others. Those are not the owner's: an admin can
+    invite anyone under an address of their own. Only `former`, the unproved account from which
+    the owner has confirmed the address, hands over all that it holds.
     """
     user, _is_new = User.objects.get_or_create(email=clean_address(email))
-    unproved = User.objects.filter(unproved_email=user.email)
-    import_string(settings.TAKE_UP_PLACES)(user)
-    unproved.delete()
+    import_string(settings.TAKE_UP_PLACES)(user, former)
+    User.objects.filter(unproved_email=user.email, members=None).delete()
     return user
 
 

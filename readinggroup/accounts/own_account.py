@@ -95,7 +95,7 @@ def confirm_new_address(*, user: User, ticket: Ticket) -> User:
         user.email = ticket.email
         user.save(update_fields=["email"])
     spend_ticket(ticket)
-    return prove_address(ticket.email)
+    return prove_address(ticket.email, former=user)
 
 
 def create_api_token(*, user: User, name: str) -> str:

@@ -10,6 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from readinggroup.addresses import absolute
+
 from .models import Member, Privacy
 from .viewer import Viewer
 
@@ -31,7 +33,7 @@ def group_page(view: ViewerView) -> View:
         except (Http404, PermissionDenied):
             if request.user.is_authenticated:
                 raise
-            return redirect_to_login(request.get_full_path())
+            return redirect_to_login(_way_back(request))
         if viewer.member:
             # The back button on a shared computer must not show a page after signing out.
             response.setdefault("Cache-Control", "private, no-store")
@@ -40,6 +42,14 @@ def group_page(view: ViewerView) -> View:
         return response
 
     return guarded
+
+
+def _way_back(request: HttpRequest) -> str:
+    """A button's own address may be no page, so it leads back to the page that it was on."""
+    referer = request.headers.get("Referer", "")
+    if request.method == "POST" and referer.startswith(absolute("/")):
+        return referer.removeprefix(absolute(""))
+    return request.get_full_path()
 
 
 def member_page(view: MemberView) -> View:

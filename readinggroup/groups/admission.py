@@ -24,10 +24,9 @@ def is_invited(email: str, destination: str) -> bool:
     )
 
 
-def take_up_places(user: User) -> None:
-    """Give the user the places under their address, and those of accounts that only named it."""
-    namesakes = User.objects.filter(unproved_email=user.address).values_list("pk", flat=True)
-    places = Member.objects.filter(Q(user__in=[user.pk, *namesakes]) | Q(email=user.address))
+def take_up_places(user: User, former: User | None) -> None:
+    """Give the user the places that rosters list under their address, and all of `former`'s."""
+    places = Member.objects.filter(Q(user__in=[user, former or user]) | Q(email=user.address))
     by_group = defaultdict(list)
     for place in places.select_related("user").order_by("pk"):
         by_group[place.group_id].append(place)
@@ -57,6 +56,8 @@ def _keep_one(places: list[Member], user: User) -> None:
 def fill_place(place: Member, user: User) -> None:
     if user.name and not place.has_own_name:
         place.name = user.name
+    if place.user_id != user.pk:
+        place.feed_key = new_key()  # Whoever held the place before may have noted it.
     place.user = user
     # Until an address is proved, the place's mailed invitation still lets its owner claim it.
     if user.email:

@@ -20,16 +20,19 @@ class Route(StrEnum):
     COPIED = "groups:copied_invitation"
 
 
-def make_link(place: Member, route: Route) -> str:
-    token = _signer(place, route).sign("").lstrip(".")
+def make_link(place: Member, route: Route, *, copied_by: Member | None = None) -> str:
+    token = _signer(place, route).sign(str(copied_by.pk if copied_by else 0))
     return absolute(reverse(route.value, args=[place.pk, token]))
 
 
 def opens(token: str, place: Member, route: Route) -> bool:
     """A copied link opens an empty place. A mailed one also opens one whose holder is unproved."""
     try:
-        _signer(place, route).unsign(f".{token}", max_age=LIFE)
+        copied_by = int(_signer(place, route).unsign(token, max_age=LIFE))
     except BadSignature:
+        return False
+    # Or an admin who was removed could come back through any link that they had kept.
+    if copied_by and not Member.objects.current().filter(pk=copied_by, is_admin=True).exists():
         return False
     is_free = place.user is None or (route == Route.MAILED and place.user.email is None)
     return is_free and bool(place.email) and not place.removed_at

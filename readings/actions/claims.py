@@ -30,12 +30,13 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
         if claims.exclude(paper=related).count() >= MOST_CLAIMS:
             message = _("You can claim up to %(most)d papers for a reading. Withdraw one first.")
             raise ValidationError({"paper": message % {"most": MOST_CLAIMS}})
+        audience = _audience(reading, claims.filter(paper=related).first())
         claim, _created = Claim.objects.update_or_create(
             reading=reading,
             member=actor,
             paper=related,
-            defaults=said if remark else {},
-            create_defaults={"group": actor.group, "audience": _audience(reading), **said},
+            defaults={"audience": audience, **said} if remark else {},
+            create_defaults={"group": actor.group, "audience": audience, **said},
         )
     return claim
 
@@ -50,7 +51,9 @@ def change_claim(
         related = add_paper(actor=actor, paper=paper) if paper else claim.paper
         own = claim.reading.claims.filter(member=actor)
         own.filter(paper=related).exclude(pk=claim.pk).delete()
-        own.filter(pk=claim.pk).update(paper=related, **said)
+        own.filter(pk=claim.pk).update(
+            paper=related, audience=_audience(claim.reading, claim), **said
+        )
     claim.refresh_from_db()
     return claim
 
@@ -67,8 +70,8 @@ def require_claimant(actor: Member, claim: Claim) -> None:
         raise PermissionDenied(_("Only the member who made a claim can change it."))
 
 
-def _audience(reading: Reading) -> Audience:
-    """A claim on a private reading stays private if the reading is later shown."""
-    if reading.audience == Audience.GROUP:
+def _audience(reading: Reading, claim: Claim | None) -> Audience:
+    """What is said while the claim, its reading or its group is private stays so for good."""
+    if Audience.GROUP in (reading.audience, claim and claim.audience):
         return Audience.GROUP
     return Audience.of_writing(reading.group)

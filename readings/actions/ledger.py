@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Group
 from readinggroup.search import index
 from readings import dates
@@ -30,6 +31,9 @@ def changing_schedule(group: Group) -> Iterator[None]:
 def store(reading: Reading, before: Reading, papers: Sequence[Paper] | None = None) -> None:
     """Save a changed copy of `before`. Without `papers`, the focus papers stay."""
     reading.sequence += 1
+    # What is changed while the group is private must not appear when it opens again.
+    if Audience.of_schedule(reading.group) == Audience.GROUP:
+        reading.audience = Audience.GROUP
     reading.save()
     if papers is not None:
         reading.focus.all().delete()

@@ -60,7 +60,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "page": page,
         "rows": [
-            (place, failures.get(place.email), "" if has_mail else _link_to_copy(place))
+            (place, failures.get(place.email), "" if has_mail else _link_to_copy(place, member))
             for place in page
         ],
         "is_awaiting_someone": any(not place.user_id and not place.removed_at for place in page),
@@ -96,7 +96,8 @@ def place(request: HttpRequest, admin: Member, pk: int) -> HttpResponse:
             actions.correct_place(actor=admin, member=member, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("groups:people", admin.group.slug)
-    context = {"form": form, "place": member, "link": _link_to_copy(member), "days": LIFE.days}
+    link = _link_to_copy(member, admin)
+    context = {"form": form, "place": member, "link": link, "days": LIFE.days}
     return render(request, "groups/roster/place.html", context)
 
 
@@ -148,9 +149,9 @@ def _ticked(request: HttpRequest) -> list[str]:
     return [pk for pk in request.POST.getlist("ticked") if pk.isdecimal() and len(pk) < 18]
 
 
-def _link_to_copy(place: Member) -> str:
+def _link_to_copy(place: Member, admin: Member) -> str:
     is_open = place.email and not place.user_id and not place.removed_at
-    return make_link(place, Route.COPIED) if is_open else ""
+    return make_link(place, Route.COPIED, copied_by=admin) if is_open else ""
 
 
 def _outcome(action: str, count: int) -> str:
