@@ -1,1 +1,1 @@
-"""One process that loads the site, then forks and watches over web, worker and beat."""
+"""One process that loads the site, then forks and watches over web and worker."""

@@ -4,6 +4,7 @@ import fcntl
 import gc
 import os
 import resource
+import signal
 import socket
 import threading
 from collections.abc import Collection
@@ -36,9 +37,11 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
         application = WSGIHandler()
         for listener in listen(host, port):
             children.append(Child("web server", partial(run_web, application, listener)))
-    if "worker" in parts:
+    if "worker" in parts and "beat" in parts:
+        children.append(Child("celery worker and beat", run_worker_and_beat))
+    elif "worker" in parts:
         children.append(Child("celery worker", run_worker))
-    if "beat" in parts:
+    elif "beat" in parts:
         children.append(Child("celery beat", run_beat))
 
     with file_lock("serving", fcntl.LOCK_SH):
@@ -89,6 +92,19 @@ def load_for_sharing() -> None:
     # The collector writes to every object that it looks at.
     gc.freeze()
     gc.enable()
+
+
+def run_worker_and_beat() -> None:
+    """Beat does too little to be worth the memory of a process. If either ends, both restart."""
+
+    def beat_until_it_fails() -> None:
+        try:
+            run_beat()
+        finally:
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=beat_until_it_fails, daemon=True).start()
+    run_worker()
 
 
 def run_worker() -> None:

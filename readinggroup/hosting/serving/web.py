@@ -1,7 +1,7 @@
 """One web process.
 
 Waitress reads whole requests and buffers replies without a thread, so a stalled client holds up
-nobody. Its own threads, though, spend a third of the processor on taking Python's lock from one
+nobody. Its own threads, though, waste the processor on taking Python's lock from one
 another. Here requests take turns, and a second thread runs only beside a slow request.
 """
 

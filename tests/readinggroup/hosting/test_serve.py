@@ -48,7 +48,7 @@ def children(site):
 
 
 def all_children(site):
-    return wait_for(lambda: len(found := children(site)) == 3 and found, "web, worker and beat")
+    return wait_for(lambda: len(found := children(site)) == 2 and found, "web and worker")
 
 
 def test_a_new_site_prints_a_set_up_link_on_the_port_that_it_was_given(site):
