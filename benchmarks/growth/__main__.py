@@ -64,6 +64,9 @@ def time_seminars(folder: Path, options: argparse.Namespace) -> None:
             names = filter(options.only.search, calls[0]("pages:labels"))
             rows = growth_rows(calls, "pages:measure", names)
             print_table(["Request (time, queries)", *sizes, "Growth"], rows)
+            timed = {re.split("[?,]", label)[0] for label, *_cells in rows}
+            names = filter(options.only.search, calls[0]("pages:names"))
+            print("Not timed:", ", ".join(name for name in names if name not in timed) or "none")
         if "tasks" in options.parts:
             names = filter(options.only.search, calls[0]("sweeps:tasks"))
             rows = growth_rows(calls, "sweeps:measure", names)

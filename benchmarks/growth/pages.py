@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -37,11 +38,13 @@ QUERIES = {
         *(f"sort={order}" for order in ("read", "readers", "year", "title")),
     ],
 }
+ABOUT_A_CROWD = ["pages:this_week", "api:get_summary", "summary:edit", "summary:agenda"]
 ABOUT_A_PLANNED_READING = {"readings:swap", "readings:step_down", "readings:delete"}
-NO_PAGE = {"api:api-root", "api:search", "archive:make_reading", "papers:pdf"}
 # Forms that are answered in place. Any other that is, has been refused.
-ANSWERED_IN_PLACE = ("library:hints", "posts:autosave", "posts:preview", "posts:upload")
-ANSWERED_IN_PLACE += ("suggestions:import", "groups:invite", "api:")
+ANSWERED_IN_PLACE = (
+    *("api:", "groups:invite", "library:hints", "suggestions:import"),
+    *("posts:autosave", "posts:preview", "posts:upload"),
+)
 
 
 @dataclass(frozen=True)
@@ -51,80 +54,79 @@ class Request:
     path: str
     body: dict[str, Any] | None = None
 
+    @property
+    def is_json(self) -> bool:
+        return self.name.startswith("api:") and self.body is not None
 
-def labels() -> list[str]:
-    return list(_requests())
 
+class Tour:
+    def __init__(self) -> None:
+        admin = Member.objects.get(group__slug="seminar", is_admin=True)
+        self.requests = _requests(admin)
+        for crowd_admin in admin.user.members.filter(group__slug="crowd"):
+            paths = _paths(crowd_admin)
+            self.requests |= {f"{n}, crowded": Request(n, "get", paths[n]) for n in ABOUT_A_CROWD}
+        token = cast.make_token(admin.user)
+        self.client = Client(headers={"Host": "127.0.0.1", "Authorization": f"Bearer {token}"})
+        self.client.force_login(admin.user)
+        self.cookies = self.client.cookies
 
-def measure(label: str) -> Cost | None:
-    """None if the address takes only forms, and none is written for it here."""
-    request = _requests()[label]
-    client, cookies = _client()
-    client.cookies.clear()
-    client.cookies.load(cookies)
-    options = {"content_type": "application/json"} if request.name.startswith("api:") else {}
-    for value in (request.body or {}).values():
-        if isinstance(value, ContentFile):
-            value.seek(0)
-    replies = []
+    def measure(self, label: str) -> Cost | None:
+        """None if there is no page at that address."""
+        request, replies = self.requests[label], []
+        self.client.cookies = deepcopy(self.cookies)
+        body = deepcopy(request.body)  # A file can be read only once.
+        options = {"content_type": "application/json"} if request.is_json else {}
 
-    def send() -> None:
-        arguments = options if request.body is not None else {}
-        replies.append(getattr(client, request.method)(request.path, request.body, **arguments))
-        replies[0].getvalue()
+        def send() -> None:
+            replies.append(getattr(self.client, request.method)(request.path, body, **options))
+            replies[0].getvalue()
 
-    if request.method == "get":
-        cost = cost_of(send)
-    else:
+        if request.method == "get":
+            cost = cost_of(send)
+            return cost if replies[0].status_code < 400 else None
         with transaction.atomic():
             cost = cost_of(send)
             transaction.set_rollback(True)
-    [reply] = replies
-    if reply.status_code == 405:
-        return None
-    told = [str(m) for m in messages.get_messages(reply.wsgi_request) if m.level == messages.ERROR]
-    must_lead_on = request.method != "get" and not request.name.startswith(ANSWERED_IN_PLACE)
-    if told or reply.status_code >= 400 or (must_lead_on and reply.status_code != 302):
-        raise RuntimeError(f"{label} was refused with status {reply.status_code}. {' '.join(told)}")
-    return cost
+        [reply] = replies
+        told = messages.get_messages(reply.wsgi_request)
+        right_status = 200 if request.name.startswith(ANSWERED_IN_PLACE) else 302
+        if reply.status_code != right_status or any(m.level == messages.ERROR for m in told):
+            raise RuntimeError(f"{label} was refused, with status {reply.status_code}.")
+        return cost
 
 
-@cache
-def _client() -> tuple[Client, dict[str, str]]:
-    user = _admin().user
-    headers = {"Host": "127.0.0.1", "Authorization": f"Bearer {cast.make_token(user)}"}
-    client = Client(headers=headers)
-    client.force_login(user)
-    return client, {name: cookie.value for name, cookie in client.cookies.items()}
+_tour = cache(Tour)
 
 
-def _admin(slug: str = "seminar") -> Member:
-    return Member.objects.get(group__slug=slug, is_admin=True)
+def labels() -> list[str]:
+    return list(_tour().requests)
 
 
-@cache
-def _requests() -> dict[str, Request]:
-    admin = _admin()
-    paths, bodies = _paths(admin), _bodies(admin)
-    found = {}
-    for name, path in paths.items():
-        if name not in NO_PAGE:
-            found[name] = Request(name, "get", path)
+def names() -> list[str]:
+    return [name for name, _route in _routes(get_resolver())]
+
+
+def measure(label: str) -> Cost | None:
+    return _tour().measure(label)
+
+
+def _requests(admin: Member) -> dict[str, Request]:
+    found, bodies = {}, _bodies(admin)
+    for name, path in _paths(admin).items():
+        found[name] = Request(name, "get", path)
         for query in QUERIES.get(name, []):
             found[f"{name}?{query}"] = Request(name, "get", f"{path}?{query}")
         if name in bodies:
             method = "patch" if name == "api:change_reading" else "post"
             found[f"{name}, {method.upper()}"] = Request(name, method, path, bodies[name])
-    crowded = _paths(_admin("crowd"))
-    for name in ("pages:this_week", "api:get_summary", "summary:edit", "summary:agenda"):
-        found[f"{name}, crowded"] = Request(name, "get", crowded[name])
     return found
 
 
 def _paths(admin: Member) -> dict[str, str]:
     """Those that need a one-time link, or a row that the seminar lacks, are left out."""
     group = admin.group
-    reading = group.readings.this_week()
+    reading = group.readings.announced().latest("meets_at")
     planned = group.readings.planned().order_by("meets_at").first()
     post = admin.posts.get(reading=reading, kind=Kind.COMMENTARY)
     values = {
