@@ -19,7 +19,8 @@ from .models import Part, Section
 BYLINE = ("authors", "has_more_authors", "venue", "year")
 # All that a part shows and that can change without publishing again. The cache key holds these.
 CHANGEABLE = (
-    "renderer_version",
+    # Deleting an account rewrites the texts that name its owner.
+    *("text", "sources__text", "renderer_version"),
     *(f"paper__{field}" for field in ("title", "url", *BYLINE)),
     *(f"claim__{field}" for field in ("member__name", "paper__title")),
     *(f"sources__{field}" for field in ("renderer_version", "post__title", "post__author__name")),

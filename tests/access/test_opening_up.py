@@ -4,7 +4,9 @@ import pytest
 
 from posts import actions as posts
 from readinggroup.groups.actions import change_group
+from readinggroup.groups.viewer import Viewer
 from readings import actions as readings
+from readings.models import Claim
 from tests import cast
 
 SECRET = "Said in confidence"
@@ -61,6 +63,23 @@ def test_what_is_written_under_something_kept_to_the_group_stays_when_that_opens
     )
     page = client.get(post.get_absolute_url())
     assert (page.status_code, SECRET in page.text, "1 comment" in page.text) == (200, False, False)
+
+
+def test_what_is_public_goes_with_a_parent_that_no_longer_is(week, admin, member, peer, client):
+    reading, post, claim, comment = week
+    reply = cast.make_comment(peer, reading, "As you say.", parent=comment)
+
+    def shown():
+        pages = "".join(client.get(f"/g/lab/{page}").text for page in ("", "posts/"))
+        claims = Claim.objects.visible_to(Viewer(admin.group))
+        return [reply.text in pages, post.text in pages, claim in claims]
+
+    assert shown() == [True, True, True]
+    for edit, expected in ((edit_comment, [False, True, True]), (edit_note, [False] * 3)):
+        change_group(actor=admin, privacy="private")
+        edit(member, *week)
+        change_group(actor=admin, privacy="public")
+        assert shown() == expected
 
 
 def test_closing_a_group_hides_what_the_public_has_already_been_shown(week, admin, client):

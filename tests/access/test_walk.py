@@ -8,9 +8,9 @@ import pytest
 from django.urls import get_resolver, resolve
 
 from readinggroup.api import api
-from readinggroup.groups.actions import set_archived
+from readinggroup.groups.actions import change_group, set_archived
 
-from .markers import markers_for, markers_in
+from .markers import MARKERS, markers_for, markers_in
 from .viewers import INSIDERS, OUTSIDERS, PRIVACIES, VIEWERS
 from .walking import TABLE, Walker
 from .world import HOSTILE, World
@@ -118,6 +118,22 @@ def refusals(line, viewer, privacy):
     # Only a group that shows itself may say that there is something to be refused.
     is_page = line.method == "GET" and not line.is_api
     return {404} if privacy == "private" or is_page else {403, 404}
+
+
+def test_what_is_kept_for_speed_follows_the_groups_settings():
+    """Without post-first, viewers share compiled queries as well as pieces of pages."""
+    world = World("public")
+    walker = Walker(world)
+    pages = [line for line in TABLE if line.verb == "GET" and line.word in {"schedule", "blog"}]
+    for privacy, post_first in (("public", False), ("public", True), ("schedule", False)):
+        change_group(actor=world.admin, privacy=privacy, post_first=post_first)
+        for viewer in ("member", "signed out"):
+            entitled = markers_for(viewer, privacy)
+            if not post_first and "xxopenpost" in entitled:
+                entitled |= set(MARKERS["wrote-first"].split())
+            for line in pages:
+                answer = walker.ask(line, viewer)
+                assert markers_in(answer.text) - markers_in(answer.url) <= entitled, str(answer)
 
 
 def test_a_private_group_answers_outsiders_as_one_that_does_not_exist():
