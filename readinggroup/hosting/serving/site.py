@@ -14,7 +14,6 @@ from functools import partial
 from celery import beat
 from celery.worker import WorkController
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import CommandError
 from django.db import connections
 from django.urls import get_resolver
@@ -25,7 +24,7 @@ from readinggroup.hosting import health
 from readinggroup.hosting.locks import file_lock
 
 from .supervisor import Child, Supervisor
-from .web import CONNECTIONS, run_web
+from .web import CONNECTIONS, Application, run_web
 
 PARTS = ("web", "worker", "beat")
 
@@ -34,7 +33,7 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
     """Print the greeting once the site can be reached, and run it until told to stop."""
     children = []
     if "web" in parts:
-        application = WSGIHandler()
+        application = Application()
         for listener in listen(host, port):
             children.append(Child("web server", partial(run_web, application, listener)))
     if "worker" in parts and "beat" in parts:

@@ -72,7 +72,18 @@ class Turns:
         self.spare_threads.shutdown()
 
 
-def run_web(application: WSGIHandler, listener: socket.socket) -> None:
+class Application(WSGIHandler):
+    """Django and waitress each leave it to the other to drop the body of a reply to HEAD."""
+
+    def __call__(self, environ: Any, start_response: Any) -> Any:
+        response: Any = super().__call__(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return response
+        response.close()
+        return []
+
+
+def run_web(application: Application, listener: socket.socket) -> None:
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     turns = Turns()

@@ -86,6 +86,17 @@ def test_stalled_connections_hold_up_nobody(site):
         assert site.request("/healthz").status == 200
 
 
+def test_a_reply_to_head_has_no_body_to_spoil_the_next(site):
+    with socket.create_connection(("127.0.0.1", site.port)) as connection:
+        connection.sendall(
+            b"HEAD /sign-in/ HTTP/1.1\r\nHost: localhost\r\n\r\n"
+            b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+        )
+        first, _, rest = connection.makefile("rb").read().partition(b"\r\n\r\n")
+    assert first.startswith(b"HTTP/1.1 200")
+    assert rest.startswith(b"HTTP/1.1 200")
+
+
 def test_a_request_past_the_limit_is_refused_before_it_is_sent(site):
     with closing(http.client.HTTPConnection("127.0.0.1", site.port)) as connection:
         connection.request("POST", "/", headers={"Content-Length": str(300 * 1024 * 1024)})
