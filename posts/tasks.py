@@ -29,7 +29,7 @@ def render_again() -> None:
             continue
         outdated = model._default_manager.filter(renderer_version__lt=RENDERER_VERSION)
         raised = {"version": F("version") + 1} if issubclass(model, Writing) else {}
-        while rows := list(outdated.order_by("-pk")[:100]):
+        while rows := list(outdated.order_by("-renderer_version", "-pk")[:100]):
             for row in rows:
                 if time.monotonic() > deadline:
                     return

@@ -37,7 +37,7 @@ def least_costs(sites: Sequence[Call], function: str, name: str) -> list[Cost]:
         return []
     while len(runs) < (SLOW_RUNS if runs[-1][-1].seconds > SLOW_SECONDS else RUNS):
         runs.append([call(function, name) for call in sites])
-    return [min(costs) for costs in zip(*runs, strict=True)]
+    return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*runs, strict=True)]
 
 
 def growth_rows(sites: Sequence[Call], function: str, names: Iterable[str]) -> list[list[str]]:

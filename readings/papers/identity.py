@@ -111,7 +111,9 @@ def similar_to(group: Group, title: str, *, is_unfinished: bool = False) -> list
     ]
     overlap = Q(*(Q(title_key__contains=piece) for piece in pieces), _connector=Q.OR)
     papers = Paper.objects.in_group(group)
-    candidates = papers.filter(overlap).order_by("-pk").values_list("pk", "title")[:MAX_CANDIDATES]
+    # Asked for ids alone, the database reads the index of titles and none of the rows.
+    overlapping = Paper.objects.filter(pk__in=papers.filter(overlap).values("pk"))
+    candidates = overlapping.order_by("-pk").values_list("pk", "title")[:MAX_CANDIDATES]
     is_begun = is_unfinished and len(key) >= MIN_PREFIX
     near = (
         pk

@@ -1,7 +1,8 @@
 import json
+from datetime import UTC, datetime
 
 from django import forms
-from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +15,7 @@ from ...models import Post
 from .history import papers_read
 
 MAX_WORDS = 12
+NEVER = Value(datetime(1000, 1, 1, tzinfo=UTC))
 
 
 class LibraryFilter(forms.Form):
@@ -53,26 +55,30 @@ class LibraryFilter(forms.Form):
         papers = containing(papers_read(viewer), self.cleaned_data.get("q", ""))
         focus = FocusPaper.objects.filter(paper=OuterRef("pk"))
         claims = Claim.objects.filter(paper=OuterRef("pk"))
-        posts = Post.objects.published().filter(paper=OuterRef("pk"))
         match self.cleaned_data.get("show"):
             case "focus":
                 papers = papers.filter(Exists(focus))
             case "related":
                 papers = papers.filter(Exists(claims) | ~Exists(focus))
             case "mine":
-                papers = papers.filter(
-                    Exists(claims.filter(member=viewer.member))
-                    | Exists(posts.filter(author=viewer.member))
-                    | Exists(focus.filter(reading__leader=viewer.member))
+                me = viewer.member
+                mine = (
+                    Claim.objects.filter(member=me)
+                    .values("paper")
+                    .union(
+                        Post.objects.published().filter(author=me).values("paper"),
+                        FocusPaper.objects.filter(reading__leader=me).order_by().values("paper"),
+                    )
                 )
+                papers = papers.filter(pk__in=mine)
         match self.cleaned_data.get("sort"):
             case "read":
                 first, second = (
                     Subquery(rows.order_by("-reading__meets_at").values("reading__meets_at")[:1])
                     for rows in (focus, claims)
                 )
-                last = Greatest(Coalesce(first, second), Coalesce(second, first))
-                return papers.order_by(last.desc(nulls_last=True), "-pk")
+                last = Greatest(Coalesce(first, NEVER), Coalesce(second, NEVER))
+                return papers.order_by(last.desc(), "-pk")
             case "readers":
                 count = Subquery(claims.values("paper").annotate(count=Count("pk")).values("count"))
                 return papers.order_by(count.desc(nulls_last=True), "-pk")

@@ -17,7 +17,7 @@ from ...models import Post
 
 def follow_change(paper: Paper) -> None:
     readings = Reading.objects.in_group(paper.group).filter(focus__paper=paper)
-    posts = Post.objects.in_group(paper.group).filter(Q(paper=paper) | Q(reading__in=readings))
+    posts = Post.objects.filter(Q(paper=paper) | Q(reading__in=readings))
     # Posts are cached by version, and calendars take up a new title only with a new sequence.
     posts.update(version=F("version") + 1)
     if readings.update(sequence=F("sequence") + 1):

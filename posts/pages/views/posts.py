@@ -1,10 +1,10 @@
 """The stream of posts, by month, by tag and by person, and one post."""
 
+from collections import Counter
 from datetime import MAXYEAR, datetime
 from itertools import groupby
 
-from django.db.models import Count, Q, QuerySet
-from django.db.models.functions import TruncMonth
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.safestring import SafeString
@@ -64,20 +64,21 @@ def _stream(request: HttpRequest, page: Page[SafeString], **context: object) -> 
 @require_safe
 def browse(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     posts = Post.objects.visible_to(viewer)
-    counts = (
-        posts.values_list(TruncMonth("published_at", tzinfo=viewer.group.zone))
-        .annotate(Count("pk"))
-        .order_by()
+    written = list(posts.values_list("published_at", "author"))
+    zone = viewer.group.zone
+    by_month = Counter(at.astimezone(zone).date().replace(day=1) for at, _author in written if at)
+    by_author = Counter(author for _at, author in written)
+    months = sorted(by_month.items(), reverse=True)
+    members = viewer.group.members.only("group", "name").order_by("name")
+    taggings = Post.tags.through.objects.filter(
+        Exists(posts.filter(pk=OuterRef("post"))), tag__group=viewer.group
     )
-    months = sorted(((first.date(), count) for first, count in counts), reverse=True)
-    tags = Tag.objects.filter(posts__in=posts).annotate(count=Count("posts")).order_by("slug")
+    tags = taggings.values(slug=F("tag__slug"), name=F("tag__name")).annotate(count=Count("pk"))
     context = {
         "section": "posts",
         "years": [(year, list(rows)) for year, rows in groupby(months, lambda row: row[0].year)],
-        "tags": tags,
-        "authors": viewer.group.members.filter(posts__in=posts)
-        .annotate(count=Count("posts"))
-        .order_by("name"),
+        "tags": tags.order_by("slug"),
+        "authors": [(each, by_author[each.pk]) for each in members if each.pk in by_author],
     }
     return render(request, "pages/browse.html", context)
 
