@@ -1,5 +1,8 @@
 """The site's own web addresses."""
 
+import ipaddress
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.utils.text import slugify
 
@@ -9,6 +12,14 @@ LABEL_LENGTH = 60
 def absolute(path: str) -> str:
     """The public address of a path, for mail, feeds and the API."""
     return settings.SITE_URL + path
+
+
+def address_is_loopback() -> bool:
+    host = urlsplit(settings.SITE_URL).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
 
 
 def labelled(pk: int, label: str) -> str:

@@ -37,6 +37,7 @@ class Related(NamedTuple):
     pk: int
     version: int
     title: str
+    differs_from: tuple[str, ...]
     is_being_looked_up: bool
     readers: tuple[Reader, ...]
     commentaries: tuple[int, ...]
@@ -97,6 +98,7 @@ def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> R
                 pk=paper.pk,
                 version=paper.version,
                 title=paper.title,
+                differs_from=tuple(paper.differs_from),
                 is_being_looked_up=paper.is_being_looked_up,
                 readers=tuple(readers[paper.pk].values()),
                 commentaries=tuple(commentaries[paper.pk]),
@@ -127,6 +129,7 @@ def _papers(ids: tuple[int, ...], before: datetime) -> QuerySet[Paper, Any]:
         return Subquery(earlier.order_by("-reading__meets_at").values("reading__meets_at")[:1])
 
     papers = Paper.objects.filter(pk__in=ids).order_by("pk")
-    return papers.only("version", "title", "look_up_at", "failed_look_ups").annotate(
+    columns = ("version", "title", "differs_from", "look_up_at", "failed_look_ups")
+    return papers.only(*columns).annotate(
         claimed_at=last_of(Claim.objects.all()), in_focus_at=last_of(FocusPaper.objects.all())
     )

@@ -112,7 +112,7 @@ class Readiness(models.Model):
     """How far the sweep has come with a reading's draft."""
 
     reading = models.OneToOneField(Reading, models.CASCADE, related_name="readiness")
-    # Commentaries and absences at the last look: until that changes, the same people owe.
+    # Commentaries, absences and departures at the last look. Until one more, the same people owe.
     replies = models.PositiveIntegerField(default=0)
     ready_at = models.DateTimeField(null=True, blank=True)
 

@@ -1,4 +1,5 @@
 import logging
+from typing import Any
 
 from celery import shared_task
 from django.db import transaction
@@ -7,7 +8,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from posts.models import Kind, Post
-from readinggroup.groups.models import Mode
+from readinggroup.groups.models import Member, Mode
 from readinggroup.groups.viewer import Viewer
 from readings.models import Absence, Reading
 
@@ -23,13 +24,18 @@ def draft_due() -> None:
     """Hand the leader the draft, once, when the deadline has passed or everyone is in."""
     now = timezone.now()
     commentaries = Post.objects.published().filter(reading=OuterRef("pk"), kind=Kind.COMMENTARY)
-    absences = Absence.objects.filter(reading=OuterRef("pk"))
+    absences = Absence.objects.filter(
+        Q(reading=OuterRef("pk")) | Q(reading=None), member__group=OuterRef("group")
+    )
+    departures = Member.objects.filter(group=OuterRef("group")).exclude(
+        removed_at=None, takes_part_until=None
+    )
     readings = (
         Reading.objects.announced()
         .filter(meets_at__gt=now, readiness__ready_at=None, group__archived_at=None)
         .exclude(commentary_mode=Mode.OFF)
         .alias(seen=Coalesce("readiness__replies", 0), written=_count(commentaries))
-        .annotate(replies=F("written") + _count(absences))
+        .annotate(replies=F("written") + _count(absences) + _count(departures))
         .filter(
             Q(commentary_due__lte=now) & (Q(commentary_mode=Mode.EXPECTED) | Q(written__gt=0))
             | Q(commentary_mode=Mode.EXPECTED, written__gt=0) & ~Q(replies=F("seen"))
@@ -52,5 +58,5 @@ def _check(reading: Reading, replies: int) -> None:
             mail.tell_leader(reading)
 
 
-def _count(rows: QuerySet[Post] | QuerySet[Absence]) -> Subquery:
+def _count(rows: QuerySet[Any]) -> Subquery:
     return Subquery(rows.values(count=Func("pk", function="COUNT", output_field=IntegerField())))

@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
@@ -18,6 +18,9 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 class Titled(Protocol):
     @property
     def title(self) -> str: ...
+
+    @property
+    def differs_from(self) -> Sequence[str]: ...
 
 
 Work = TypeVar("Work", bound=Titled)
@@ -45,7 +48,13 @@ def are_near(title: str, other: str) -> bool:
 
 def near_pairs(papers: Iterable[Work]) -> list[tuple[Work, Work]]:
     pairs = itertools.combinations(dict.fromkeys(papers), 2)
-    return [(first, second) for first, second in pairs if are_near(first.title, second.title)]
+    return [pair for pair in pairs if may_be_one(*pair)]
+
+
+def may_be_one(first: Titled, second: Titled) -> bool:
+    """Their titles are near, and nobody has told them apart."""
+    is_settled = first.title in second.differs_from or second.title in first.differs_from
+    return not is_settled and are_near(first.title, second.title)
 
 
 def _is_part(title: str, longer: str) -> bool:

@@ -65,6 +65,8 @@ class Paper(models.Model):
     pdf = models.FileField(upload_to=pdf_path, blank=True)
     # The title, byline and link of each paper that was merged into this one.
     other_versions = models.JSONField(default=list, blank=True)
+    # Close titles that a leader has said belong to other papers.
+    differs_from = models.JSONField(default=list, blank=True)
 
     # The details that a person has set, which nothing else may change.
     corrected = models.JSONField(default=list, blank=True)

@@ -22,13 +22,10 @@ class ImportForm(forms.Form):
     )
 
     def clean_file(self) -> str:
-        import chardet
+        from readinggroup.decoding import encoding_of  # Slow to load, and seldom needed.
 
         file = self.cleaned_data["file"]
         if file.size > MAX_FILE_BYTES:
             raise ValidationError(gettext("That file is over 20 MB. Export it in parts."))
         content: bytes = file.read()
-        guess = chardet.detect(
-            content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_FILE_BYTES
-        )
-        return content.decode(guess["encoding"] or "utf-8", errors="replace")
+        return content.decode(encoding_of(content) or "utf-8", errors="replace")

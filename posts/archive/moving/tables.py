@@ -130,7 +130,7 @@ TABLES = [
         "papers",
         Paper,
         """title authors has_more_authors venue year abstract url pdf_url doi arxiv_id pdf
-        other_versions corrected created_at""",
+        other_versions differs_from corrected created_at""",
         _papers,
     ),
     Table("paper_aliases", Alias, "paper key", _aliases),

@@ -41,3 +41,16 @@ def merge_papers(*, actor: Member, keep: Paper, drop: Paper) -> Paper:
         )
     fold(keep=keep, drop=drop)
     return keep
+
+
+@transaction.atomic
+def tell_apart(*, actor: Member, paper: Paper, other: Paper) -> None:
+    """Stop offering two papers with close titles as one."""
+    authorise(actor, paper, other)
+    if not may_merge(actor, paper, other):
+        raise PermissionDenied(_("Only a leader or an admin can do that."))
+    lock_library(actor.group)
+    paper = get_object_or_404(Paper, pk=paper.pk)
+    if other.title not in paper.differs_from:
+        paper.differs_from.append(other.title)
+        paper.save(update_fields=["differs_from"])

@@ -17,13 +17,14 @@ from readinggroup.paging import page_of
 from readings.models import Reading
 from readings.papers.actions import read_one
 from readings.papers.identity import Shelf, similar_to
+from readings.papers.matching import may_be_one
 from readings.papers.models import Paper
 from readings.papers.views import find_paper
 from readings.suggestions.models import Suggestion
 
 from ...models import Post
 from ..cards import page_of_cards
-from .actions import may_merge, merge_papers
+from .actions import may_merge, merge_papers, tell_apart
 from .forms import LibraryFilter, containing
 from .history import papers_read, with_occasions
 from .terms import top_terms
@@ -113,13 +114,19 @@ def merge(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect(keep)
     if request.method == "POST":
         with refusals_as_messages(request):
-            merge_papers(actor=member, keep=keep, drop=drop)
-            messages.success(request, _("The two are now one paper."))
+            if "apart" in request.POST:
+                tell_apart(actor=member, paper=keep, other=drop)
+                messages.success(request, _("They stay two papers. You will not be asked again."))
+            else:
+                merge_papers(actor=member, keep=keep, drop=drop)
+                messages.success(request, _("The two are now one paper."))
             back = request.GET.get("next", "")
             is_here = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
             return redirect(back if is_here else keep)
     choices = zip(with_occasions(papers, viewer), [drop, keep], strict=True)
-    return render(request, "library/merge.html", {"choices": list(choices)})
+    return render(
+        request, "library/merge.html", {"choices": list(choices), "keep": keep, "drop": drop}
+    )
 
 
 @member_page
@@ -159,8 +166,8 @@ def _download(papers: Iterable[Paper], name: str) -> HttpResponse:
 
 
 def _similar(paper: Paper, viewer: Viewer) -> list[Paper]:
-    others = [other for other in similar_to(viewer.group, paper.title) if other != paper]
-    return _in_use(others, viewer)
+    near = similar_to(viewer.group, paper.title)
+    return _in_use((each for each in near if each != paper and may_be_one(paper, each)), viewer)
 
 
 def _in_use(papers: Iterable[Paper], viewer: Viewer) -> list[Paper]:

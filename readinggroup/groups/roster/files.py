@@ -7,9 +7,10 @@ import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
-import chardet
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+
+from readinggroup.decoding import encoding_of
 
 from .entries import MAX_SIZE, too_large
 from .reading import read_roster
@@ -17,21 +18,14 @@ from .reading import read_roster
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf", b"BEGIN:VCARD")
 _WORKBOOK_SECONDS = 20
-# A few names are too little to tell these from Western European text.
-_LOOK_ALIKES = ["cp1250", "cp1257", "cp1258"]
 
 
-def text_of_file(content: bytes) -> str:
+def text_of_file(content: bytes, encoding: str | None = None) -> str:
     if len(content) > MAX_SIZE:
         raise too_large()
     if content.startswith(_WORKBOOK_STARTS):
         return _sheet_with_people(content)
-    encoding = chardet.detect(
-        content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=MAX_SIZE,
-        exclude_encodings=_LOOK_ALIKES,
-    )["encoding"]
+    encoding = encoding or encoding_of(content)
     if encoding is None or content.startswith(_OTHER_DOCUMENT_STARTS):
         raise _unreadable()
     text = content.decode(encoding, errors="replace")

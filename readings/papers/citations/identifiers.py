@@ -20,7 +20,7 @@ DOI = r"10\.\d{4,9}(?:\.\d+)*(?:/|%2f)(?:<\d[^\s<>]{1,40}>|(?![,;]10\.\d{4})[^\s
 ACL = r"(?:[a-z]\d\d-\d{4}|\d{4}\.[a-z\d]+-[a-z\d]+\.\d+)"
 
 IN_TEXT = re.compile(
-    rf"(?:\bdoi\b[\s:：]{{0,4}}|(?<![\w.]))(?P<doi>{DOI})"
+    rf"(?:\b(?:info:|urn:)?doi\b[\s:：/]{{0,4}}|(?<![\w.]))(?P<doi>{DOI})"
     rf"|(?:\barxiv(?:\s(?:preprint|e-prints?|id))?[\s:.,/_-]{{0,3}}(?:arxiv:\s?|abs/)?|\babs/)"
     rf"(?P<arxiv>{ARXIV}){_ARXIV_TAIL}"
     rf"|\b(?P<old_arxiv>{_OLD_ARXIV}){_ARXIV_TAIL}"
@@ -62,7 +62,7 @@ def first_in(text: str) -> Citation:
 
 
 def from_doi(doi: str) -> Citation:
-    doi = without_trailing_punctuation(re.split(r"[?&]\w+=|\]\(", doi)[0]).rstrip("/").lower()
+    doi = without_trailing_punctuation(re.split(r"[?&]\w+=|#\w|\]\(", doi)[0]).rstrip("/").lower()
     if preprint := _PREPRINT_DOI.match(doi):
         doi = preprint[0]
     if arxiv := re.fullmatch(rf"{re.escape(ARXIV_DOI_PREFIX)}({ARXIV})(?:v\d+)?", doi):

@@ -68,7 +68,10 @@ _SITES: dict[str, Callable[[str], Citation]] = {
     r"elifesciences\.org/(?:articles|reviewed-preprints)/(\d+)": _doi("10.7554/elife.{}"),
     r"ssrn\.com/.*abstract(?:_id)?=(\d+)": _doi("10.2139/ssrn.{}"),
     r"nber\.org/papers/(w\d+)": _doi("10.3386/{}"),
-    r"academic\.oup\.com/.*?/doi/(10\.1093/[a-z]+/[\w.]+)/\d+": identifiers.from_doi,
+    # These publishers put their own number for the article, and its title, after the DOI.
+    r"(?:oup\.com|direct\.mit\.edu|aip\.org|biologists\.com|rupress\.org|ashpublications\.org"
+    r"|aacrjournals\.org|ucpress\.edu|dukeupress\.edu|royalsocietypublishing\.org|asme\.org)"
+    r"/.*?/doi/(10\.\d+/(?:[a-z-]+/)?[\w.-]+)/\d{4,}(?:[/?]|$)": identifiers.from_doi,
 }  # fmt: skip
 
 

@@ -56,8 +56,8 @@ def _items(text: str) -> list[str]:
     is_link = [not _extract(line)[1] for line in lines]
     if any(is_link):
         return _grouped_by_link(lines, is_link)
-    # Two lines may well be one title, wrapped.
-    are_titles = len(lines) > 2 and not any(
+    # Two lines may well be one title, wrapped, unless an empty line parts them.
+    are_titles = (len(lines) > 2 or len(paragraphs) > 1) and not any(
         line[0].islower() or _UNFINISHED_LINE.search(line) for line in lines
     )
     return lines if are_titles and not typed.read(text).authors else [text]

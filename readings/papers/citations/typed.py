@@ -28,7 +28,7 @@ _BEFORE_NAMES = re.compile(
     r"[.,]?\s(?:by|[-–—|])\s|\s[(\[]|(?<=[?!\"”])\s|[.,]?\n|(?<!\b[A-Z])\.\s|,\s"
 )
 # What is left when the names were misread, or when the citation has no title.
-_NO_TITLE = re.compile(r"and\b|\(.*\)$|.{0,12};\d")
+_NO_TITLE = re.compile(rf"and\b|\(.*\)$|.{{0,12}};\d|\W*{YEAR}[a-z]?\W*$")
 # No title has a year between two full stops, so what stands before one is authors, however odd.
 _DATED = re.compile(rf"(?P<names>[^:?!]+?)\.\s\(?(?P<year>{YEAR})[a-z]?(?:, [\w ]+)?\)?\.\s(?=\D)")
 # The titles of these name another paper and its authors.

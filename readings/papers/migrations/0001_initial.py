@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                 ("arxiv_id", models.CharField(blank=True, max_length=40, verbose_name="arXiv id")),
                 ("pdf", models.FileField(blank=True, upload_to=readings.papers.models.pdf_path)),
                 ("other_versions", models.JSONField(blank=True, default=list)),
+                ("differs_from", models.JSONField(blank=True, default=list)),
                 ("corrected", models.JSONField(blank=True, default=list)),
                 ("look_up_at", models.DateTimeField(blank=True, null=True)),
                 ("failed_look_ups", models.PositiveSmallIntegerField(default=0)),

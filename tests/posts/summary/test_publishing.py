@@ -11,6 +11,7 @@ from posts.summary.draft import Draft
 from posts.summary.models import Part, Quote
 from readinggroup.groups.viewer import Viewer
 from tests import cast
+from tests.readinggroup.groups.notifications.test_chat import channel  # noqa: F401
 
 from .conftest import NAPS
 
@@ -169,3 +170,14 @@ def test_deleting_the_group_takes_its_summaries_along(group, naps, publish, rewo
     publish()
     group.delete()
     assert not Part.objects.exists()
+
+
+def test_the_chat_gets_one_link_to_the_summary(naps, group, publish, deliver, channel):  # noqa: F811
+    group.chat_webhook = channel.url
+    group.save()
+    post = publish()
+    publish()
+    deliver()
+    [message] = channel.posts
+    assert post.get_absolute_url() in message["text"]
+    assert "Mia" not in message["text"]

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.utils import timezone
 
 from posts.summary import actions
 from posts.summary.tasks import draft_due
@@ -37,6 +38,20 @@ def test_the_leader_is_mailed_once_when_the_deadline_passes(sweep, reading, lead
 def test_the_draft_comes_early_once_everyone_is_in_or_away(sweep, reading, peer, admin, naps):
     assert sweep() == []
     Absence.objects.create(member=peer, reading=reading)
+    assert len(sweep()) == 1
+
+
+def test_the_draft_comes_when_the_last_to_owe_goes_away_for_a_span(sweep, reading, peer, naps):
+    assert sweep() == []
+    Absence.objects.create(member=peer, first_day=reading.day, last_day=reading.day)
+    assert len(sweep()) == 1
+
+
+@pytest.mark.parametrize("field", ["removed_at", "takes_part_until"])
+def test_the_draft_comes_when_the_last_to_owe_leaves(sweep, peer, naps, field):
+    assert sweep() == []
+    setattr(peer, field, timezone.now())
+    peer.save()
     assert len(sweep()) == 1
 
 

@@ -11,6 +11,7 @@ from readinggroup.accounts.models import Attempt, Session, Ticket, User
 from readinggroup.accounts.own_account import set_password
 from readinggroup.accounts.tasks import tidy
 from readinggroup.outbox.models import Message
+from tests.site import new_site
 
 from ..links import can_open, code_in, link_in, user_of
 
@@ -108,6 +109,16 @@ def test_guessing_a_password_is_stopped_for_a_while(client, member):
     assert "too many tries" in try_password(client, member.email, PASSWORD).text
     with later(minutes=16):
         assert try_password(client, member.email, PASSWORD).status_code == 302
+
+
+def test_guesses_are_counted_across_processes(tmp_path):
+    guess = (
+        "from django.test import Client\n"
+        "client, form = Client(SERVER_NAME='127.0.0.1'), {'email': 'a@b.org', 'password': 'x'}\n"
+        "print(sum('too many' in client.post('/sign-in/', form).text for _ in range(6)))"
+    )
+    with new_site(tmp_path) as site:
+        assert [site.shell(guess), site.shell(guess)] == ["0", "2"]
 
 
 def test_right_passwords_do_not_count_as_guesses(member):

@@ -38,6 +38,20 @@ def test_a_roster_goes_in_is_mailed_and_comes_out(logins, mailoutbox):
     }
 
 
+def test_the_host_can_name_an_encoding_that_no_guess_would_find(logins):
+    logins.write_bytes("name;email\nŁucja Dąbek;ld@example.org".encode("cp1250"))
+    assert "Added: Łucja Dąbek" in run("import_roster", "lab", logins, "--encoding", "cp1250")
+    with pytest.raises(CommandError, match="is not known"):
+        run("import_roster", "lab", logins, "--encoding", "polish")
+
+
+def test_links_to_a_loopback_address_bring_a_warning(logins, settings):
+    command = ("import_roster", "lab", logins, "--domain", "example.org", "--dry-run")
+    assert "READINGGROUP_URL" not in run(*command)
+    settings.SITE_URL = "http://127.0.0.1:8000"
+    assert "READINGGROUP_URL" in run(*command)
+
+
 def test_refusals_name_the_cause(logins):
     new_group = ("--name", "Lab", "--admin", "bo@example.org")
     for command, cause in [

@@ -1,9 +1,11 @@
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from readinggroup.addresses import address_is_loopback
 from readinggroup.outbox.delivery import deliver
 
 from ...roster.entries import MAX_SIZE, Roster
@@ -20,6 +22,9 @@ class Command(BaseCommand):
         parser.add_argument("slug", metavar="SLUG")
         parser.add_argument("file", metavar="FILE", type=Path)
         parser.add_argument("--domain", default="", help="makes addresses of logins")
+        parser.add_argument(
+            "--encoding", type=encoding_name, help="of a text file not in Unicode, such as cp1250"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
 
     def handle(self, *, slug: str, file: Path, domain: str, dry_run: bool, **options: Any) -> None:
@@ -27,11 +32,17 @@ class Command(BaseCommand):
         if group.archived_at:
             raise CommandError(f"{group} is archived. An admin can reopen it in its settings.")
         with file.open("rb") as content:
-            roster = read_roster(text_of_file(content.read(MAX_SIZE + 1)), domain=domain)
+            text = text_of_file(content.read(MAX_SIZE + 1), options["encoding"])
+        roster = read_roster(text, domain=domain)
         if not roster.people:
             raise CommandError(_why_nobody(file, roster))
         plan = plan_import(group, roster) if dry_run else add_people(group=group, roster=roster)
         self._report(roster, plan, added="Would add" if dry_run else "Added")
+        if plan.invitations and settings.MAIL_IS_SET_UP and address_is_loopback():
+            self.stdout.write(
+                f"Links in invitations lead to {settings.SITE_URL}, which opens on this computer "
+                "only. For others to use them, set READINGGROUP_URL and resend from People."
+            )
         if plan.invitations and not dry_run:
             self._send()
 
@@ -61,6 +72,14 @@ class Command(BaseCommand):
                 "No invitation was sent: there is no mail server. "
                 "The group's People page has a link to copy for each person."
             )
+
+
+def encoding_name(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise ArgumentTypeError(f"“{name}” is not known. Give one such as cp1250.") from None
+    return name
 
 
 def _why_nobody(file: Path, roster: Roster) -> str:

@@ -66,3 +66,19 @@ def test_the_other_version_can_be_searched_for(published, preprint, admin, readi
     query = {"keep": published.pk, "q": "okafor"}
     reply = signed_in(admin).get(reverse("library:merge", args=["lab"]), query)
     assert reply.context["others"] == [preprint]
+
+
+def test_a_wrong_near_match_can_be_turned_down(reading, leader, member, peer, signed_in):
+    first = cast.make_claim(reading, member, "Tidal flats in motion, part I").paper
+    second = cast.make_claim(reading, peer, "Tidal flats in motion, part II").paper
+    merge = reverse("library:merge", args=["lab"])
+    pages = [each.get_absolute_url() for each in (reading, first, second)]
+    pages.append(reverse("summary:edit", args=["lab", reading.pk]))
+    answer = {"keep": first.pk, "drop": second.pk, "apart": ""}
+    client = signed_in(leader)
+
+    assert signed_in(peer).post(merge, answer).status_code == 403
+    assert all("same paper" in client.get(page).text for page in pages)
+    client.post(merge, answer)
+    assert not any("same paper" in client.get(page).text for page in pages)
+    assert reading.claims.values("paper").distinct().count() == 2

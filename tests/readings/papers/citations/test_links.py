@@ -25,6 +25,8 @@ NAMED = {
     ("doi", "10.5555/club.a7"): [
         "10.5555/Club.A7", "doi:10.5555/club.a7", "DOI 10.5555/CLUB.A7", "doi.org/10.5555/club.a7",
         "http://dx.doi.org/10.5555%2Fclub.a7", "doi: https://doi.org/10.5555/club.a7",
+        "info:doi/10.5555/club.a7", "urn:doi:10.5555/club.a7", "10.5555/club.a7#sec1",
+        "https://direct.mit.edu/tacl/article/doi/10.5555/club.a7/96482/Mud-Moves",
         "https://dl.acm.org/doi/pdf/10.5555/club.a7?casa_token=x",
         "https://onlinelibrary.wiley.com/doi/10.5555/club.a7/full",
         "https://link.springer.com/content/pdf/10.5555/club.a7.pdf",

@@ -111,6 +111,10 @@ def test_a_title_may_end_in_a_question_mark():
         "Replacing <unk> when a<b & c>d",
         "深度学习综述",
         "3. Mai",
+        "Okafor et al. 2017",
+        "Okafor et al., 2017b",
+        "Okafor et al. (2017)",
+        "Okafor, A. 2017.",
         "U.S. Census 2020. Methods and results",
         "Strain A, Strain B, and RSV: co-circulation",
         "Bayes, Laplace and Fisher (1922): three views",
@@ -156,3 +160,8 @@ def test_a_title_with_only_its_conference():
 def test_a_column_of_titles():
     titles = ["Mud moves", "Sand stays", "Salt dissolves"]
     assert [citation.title for citation in parse("\n".join(titles))] == titles
+
+
+def test_two_lines_are_one_wrapped_title_unless_an_empty_line_parts_them():
+    assert len(parse("Mud Moves Faster\nThan Sand")) == 1
+    assert len(parse("Mud moves\n\nSand stays")) == 2
