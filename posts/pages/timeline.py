@@ -33,7 +33,7 @@ def timeline(reading: Reading, standings: Sequence[Standing]) -> list[Stage]:
         due = standing.due if standing else reading.due(step)
         stages.append(
             Stage(
-                name=_("Pick a paper") if step == Step.CLAIM else str(step.label),
+                name=str(step.label),
                 when=due,
                 is_over=due < now
                 and not (standing and standing.is_owed and standing.is_worth_doing),

@@ -74,8 +74,11 @@ class ReadingForm(forms.Form):
 
     def _offer_papers(self, papers: list[Paper]) -> None:
         self.offered = {paper.pk: paper for paper in papers}
+        if not self.reading.steps:
+            self.fields["kept"].label = self.fields["papers"].label = gettext("Paper")
         if not papers:
             del self.fields["kept"]
+            self.fields["papers"].widget.attrs["autofocus"] = not self.is_bound
             return
         self._set_choices("kept", [(pk, str(paper)) for pk, paper in self.offered.items()])
         self.initial["kept"] = list(self.offered)

@@ -12,6 +12,17 @@ document.addEventListener("htmx:afterSettle", () => typesetMaths(document.body))
 // Controls that are of no use without scripts start out hidden.
 for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
 
+// A reminder's link ends in #next, and its reader has come to type.
+if (location.hash === "#next") addEventListener("load", () => document.querySelector("#next textarea")?.focus());
+
+document.addEventListener("submit", ({ target: form }) => {
+  const notice = form.querySelector("[data-sending]");
+  if (!notice) return;
+  notice.hidden = ![...form.querySelectorAll("[type=file]")].some(({ value }) => value);
+  // The Back button would bring the page back as it was left.
+  addEventListener("pagehide", () => (notice.hidden = true), { once: true });
+});
+
 document.addEventListener("click", async ({ target }) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(target)) menu.open = false;

@@ -6,20 +6,22 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Post
+from posts.models import Comment, Kind, Post
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 
 from .results import KINDS
 
 FIRST_YEAR, LAST_YEAR = 1900, 2200
+KIND_CHOICES = [("", _("Anything")), *KINDS.items()]
+SEMINAR_KINDS = {Kind.COMMENTARY, Kind.SUMMARY, Kind.REFLECTION}
 
 
 class FilterForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind"),
         required=False,
-        choices=[("", _("Anything")), *KINDS.items()],
+        choices=KIND_CHOICES,
     )
     person = forms.TypedChoiceField(label=_("Person"), required=False, coerce=int, empty_value=None)
     year = forms.IntegerField(
@@ -30,6 +32,9 @@ class FilterForm(forms.Form):
         super().__init__(data)
         people = _people(viewer).order_by("name").values_list("pk", "name")
         cast("forms.ChoiceField", self.fields["person"]).choices = [("", _("Anyone")), *people]
+        if not viewer.group.steps:
+            kinds = cast("forms.ChoiceField", self.fields["kind"])
+            kinds.choices = [each for each in KIND_CHOICES if each[0] not in SEMINAR_KINDS]
 
 
 def _people(viewer: Viewer) -> QuerySet[Member]:

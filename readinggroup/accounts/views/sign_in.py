@@ -67,7 +67,9 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             return _enter(request, actions.sign_in_with_ticket(ticket), ticket.destination or "/")
-    return render(request, "accounts/link.html", {"email": ticket.email})
+    drops_password = User.objects.filter(unproved_email=ticket.email).exists()
+    context = {"email": ticket.email, "drops_password": drops_password}
+    return render(request, "accounts/link.html", context)
 
 
 @require_POST
