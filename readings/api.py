@@ -124,7 +124,7 @@ def claim_paper(request: HttpRequest, reading_id: int, body: NewClaim) -> Claim:
 @router.get("me", response=Me, tags=["Account"])
 def me(request: HttpRequest) -> dict[str, str]:
     user = _caller(request)
-    return {"name": user.name, "email": user.email, "calendar_url": calendar_url(user)}
+    return {"name": user.name, "email": user.address, "calendar_url": calendar_url(user)}
 
 
 def _caller(request: HttpRequest) -> User:

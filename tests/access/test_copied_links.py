@@ -59,3 +59,9 @@ def test_a_former_admins_links_let_nobody_in(fate, admin, copy_link, client):
     else:
         set_admin(actor=admin, members=[other], is_admin=False)
     assert [Client().post(link, FORM).status_code for link in (theirs, ours)] == [410, 302]
+
+
+def test_an_account_from_a_copied_link_can_use_the_api(admin, copy_link, client, api):
+    client.post(copy_link(admin, "zoe@example.org"), FORM)
+    zoe = admin.group.members.get(email="zoe@example.org")
+    assert api(zoe, "GET", "me").json()["email"] == "zoe@example.org"
