@@ -14,7 +14,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from requests import RequestException
 
 from .actions import admit_address
 from .models import NAME_LENGTH
@@ -55,7 +54,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 def start(request: HttpRequest, provider_id: str) -> HttpResponse:
     try:
         response: HttpResponse = views.login(request, provider_id)
-    except RequestException as error:
+    except OSError as error:  # The provider is out of reach.
         return _failed(request, error)
     return response
 

@@ -6,7 +6,7 @@ SQL is kept. It runs again on every call, so the rows are never stale.
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
@@ -56,7 +56,7 @@ class Statement(Generic[Row]):
     """A queryset whose compiler answers from memory. This alone relies on the ORM's insides."""
 
     def __init__(self, queryset: QuerySet[Any, Row]) -> None:
-        self.queryset: Any = queryset.all()
+        self.queryset = cast(Any, queryset.all())
         # Rows made by `in_group` must know the group as it is now, not as it was when compiled.
         self.knows_group = bool(self.queryset._known_related_objects)
         self.queryset._known_related_objects = {}

@@ -45,8 +45,12 @@ def test_a_refused_text_is_shown_again_and_kept(tab):
     assert editor.text == tab().text == text
 
 
-@pytest.mark.parametrize("mishap", ["login ends", "cookies go", "token changes", "another signs in"])
-def test_a_text_that_cannot_be_sent_waits_for_its_author(tab, member, peer, write_url, time_machine, mishap):
+@pytest.mark.parametrize(
+    "mishap", ["login ends", "cookies go", "token changes", "another signs in"]
+)
+def test_a_text_that_cannot_be_sent_waits_for_its_author(
+    tab, member, peer, write_url, time_machine, mishap
+):
     editor = tab()
     if mishap == "login ends":
         time_machine.move_to(timezone.now() + timedelta(days=200))

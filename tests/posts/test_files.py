@@ -100,7 +100,9 @@ def test_a_figure_is_exactly_as_visible_as_its_post(signed_in, client, group, me
 
     def change(text, **details):
         wording = {"text": text, "title": "", "takeaway": "", "paper": None}
-        return actions.change_post(actor=member, post=Post.objects.get(author=member), **wording | details)
+        return actions.change_post(
+            actor=member, post=Post.objects.get(author=member), **wording | details
+        )
 
     actions.publish_post(actor=peer, kind="note", text=f"Not mine: {figure.markdown}")
     assert readers() == [True, False, False]

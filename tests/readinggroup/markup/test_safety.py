@@ -57,6 +57,10 @@ def test_the_sanitiser_stands_on_its_own(html):
 
 
 @settings(max_examples=200)
-@given(st.from_regex(r"[a-zé中][a-z0-9 .,;:!?'\"()&#|=+{}\]^%/-]{0,30}(\n\n[a-z][a-z .]{0,9})?", fullmatch=True))
+@given(
+    st.from_regex(
+        r"[a-zé中][a-z0-9 .,;:!?'\"()&#|=+{}\]^%/-]{0,30}(\n\n[a-z][a-z .]{0,9})?", fullmatch=True
+    )
+)
 def test_the_short_cut_for_bare_prose_gives_what_markdown_would(text):
     assert render(text) == convert_in_child(text)
