@@ -13,7 +13,9 @@ from .models import Group, Privacy, Step
 
 
 class GroupForm(forms.ModelForm[Group]):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices, widget=ZoneSelect)
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), choices=zone_choices, initial="UTC", widget=ZoneSelect
+    )
 
     class Meta:
         model = Group

@@ -1,11 +1,9 @@
 """What the site admin's checklist and `doctor` look at, and how to mend each thing."""
 
-import ipaddress
 import shutil
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
@@ -13,6 +11,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from readinggroup.addresses import address_is_loopback
 from readinggroup.outbox.models import Channel, Message, Status
 from readinggroup.times import moment
 
@@ -43,14 +42,6 @@ class Finding:
 def checklist() -> list[Finding]:
     """Those findings that need no connection to anything but the database."""
     return [public_address(), mail(), sweeps(), backups(), disk()]
-
-
-def address_is_loopback() -> bool:
-    host = urlsplit(settings.SITE_URL).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
 
 
 def public_address() -> Finding:

@@ -16,6 +16,7 @@ from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
+from readinggroup.addresses import address_is_loopback
 from readinggroup.celery import app, wake
 
 from . import checks, health
@@ -100,7 +101,7 @@ def files() -> Finding:
 
 def public_address() -> Finding:
     found = checks.public_address()
-    if checks.address_is_loopback() and not settings.LISTENING_URL_FILE.exists():
+    if address_is_loopback() and not settings.LISTENING_URL_FILE.exists():
         return found  # This site has never listened, so whatever answers there is not it.
     opener = build_opener(ProxyHandler({}))
     try:

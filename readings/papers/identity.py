@@ -11,7 +11,7 @@ from django.db.models import Q
 from readinggroup.groups.models import Group
 
 from .citations import Citation
-from .matching import MIN_PREFIX, are_near, likeness, title_key
+from .matching import KEY_LENGTH, MIN_PREFIX, are_near, likeness, title_key
 from .models import Alias, Paper
 
 MAX_CANDIDATES = 300
@@ -72,7 +72,7 @@ def _differ(mine: str, theirs: str) -> bool:
 
 def keys_of(citation: Citation) -> list[str]:
     """The surest first."""
-    keys = [f"{kind}:{value}" for kind, value in citation.identifiers.items()]
+    keys = [f"{kind}:{value[:KEY_LENGTH]}" for kind, value in citation.identifiers.items()]
     if citation.title:
         keys.append(f"title:{title_key(citation.title)}")
     if citation.url:

@@ -1,15 +1,13 @@
 from typing import cast
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Kind, Post
-from readinggroup.groups.models import Member
+from posts.models import Kind
 from readinggroup.groups.viewer import Viewer
 
+from .names import people
 from .results import KINDS
 
 FIRST_YEAR, LAST_YEAR = 1900, 2200
@@ -30,17 +28,8 @@ class FilterForm(forms.Form):
 
     def __init__(self, viewer: Viewer, data: QueryDict) -> None:
         super().__init__(data)
-        people = _people(viewer).order_by("name").values_list("pk", "name")
-        cast("forms.ChoiceField", self.fields["person"]).choices = [("", _("Anyone")), *people]
+        names = people(viewer).order_by("name").values_list("pk", "name")
+        cast("forms.ChoiceField", self.fields["person"]).choices = [("", _("Anyone")), *names]
         if not viewer.group.steps:
             kinds = cast("forms.ChoiceField", self.fields["kind"])
             kinds.choices = [each for each in KIND_CHOICES if each[0] not in SEMINAR_KINDS]
-
-
-def _people(viewer: Viewer) -> QuerySet[Member]:
-    """For outsiders, only those whose name they can already see on a post or comment."""
-    if viewer.member:
-        return viewer.group.members.exclude(removed_at__gt=timezone.now())
-    wrote = Exists(Post.objects.visible_to(viewer).filter(author=OuterRef("pk")))
-    commented = Exists(Comment.objects.visible_to(viewer).filter(author=OuterRef("pk")))
-    return viewer.group.members.filter(wrote | commented)

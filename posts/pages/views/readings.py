@@ -23,6 +23,8 @@ def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     reading = this_week(viewer)
     if reading is None:
         return render(request, "pages/no_reading.html", context | {"pinned": pinned_posts(viewer)})
+    if not reading.is_coming:
+        context["following"] = Reading.objects.visible_to(viewer).announced().coming().first()
     week = WeekPage(reading, viewer, with_other_readings=True)
     context |= {"reading": reading, "week": week, "aside": aside(reading, viewer)}
     return render(request, "pages/this_week.html", context)

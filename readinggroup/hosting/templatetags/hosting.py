@@ -1,7 +1,8 @@
 from django import template
 from django.conf import settings
 
-from readinggroup.hosting import checks, health
+from readinggroup.addresses import address_is_loopback
+from readinggroup.hosting import health
 
 register = template.Library()
 
@@ -12,6 +13,6 @@ register.simple_tag(health.recent_stoppages)
 def mail_set_up() -> dict[str, object]:
     return {
         "has_server": settings.MAIL_IS_SET_UP,
-        "is_loopback": checks.address_is_loopback(),
+        "is_loopback": address_is_loopback(),
         "url": settings.SITE_URL,
     }

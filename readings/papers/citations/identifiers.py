@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote
 
-from .record import ARXIV_DOI_PREFIX, Citation
+from .record import ARXIV_DOI_PREFIX, Citation, visible
 
 _ARCHIVES = (
     "acc-phys|adap-org|alg-geom|ao-sci|astro-ph|atom-ph|bayes-an|chao-dyn|chem-ph|cmp-lg|comp-gas|"
@@ -62,7 +62,8 @@ def first_in(text: str) -> Citation:
 
 
 def from_doi(doi: str) -> Citation:
-    doi = without_trailing_punctuation(re.split(r"[?&]\w+=|#\w|\]\(", doi)[0]).rstrip("/").lower()
+    doi = re.split(r"[?&]\w+=|#\w|\]\(", visible(doi))[0]
+    doi = without_trailing_punctuation(doi).rstrip("/").lower()
     if preprint := _PREPRINT_DOI.match(doi):
         doi = preprint[0]
     if arxiv := re.fullmatch(rf"{re.escape(ARXIV_DOI_PREFIX)}({ARXIV})(?:v\d+)?", doi):

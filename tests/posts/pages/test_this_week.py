@@ -21,6 +21,17 @@ def test_an_empty_group_is_told_to_announce(admin, signed_in):
     assertContains(signed_in(admin).get(HOME), reverse("readings:announce", args=["lab"]))
 
 
+def test_after_the_meeting_its_page_leads_on_to_the_next(group, admin, signed_in, time_machine):
+    time_machine.move_to("2027-03-04T20:00Z")
+    cast.make_reading(group, meets_at=timezone.now() - timedelta(hours=1))
+    client = signed_in(admin)
+    assertContains(client.get(HOME), "has not been announced")
+    following = cast.make_reading(group, "Goats at Dusk", days=7)
+    page = client.get(HOME)
+    assertNotContains(page, "has not been announced")
+    assertContains(page, f'<a href="{following.get_absolute_url()}"><bdi>Goats at Dusk')
+
+
 def test_the_next_step_moves_on_as_work_is_done(member, reading, signed_in):
     client = signed_in(member)
     assertContains(client.get(HOME), CLAIM_PROMPT)

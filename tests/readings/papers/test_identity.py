@@ -107,3 +107,16 @@ def test_authors_as_typed(member, authors, byline):
 def test_a_link_that_runs_a_script_is_refused():
     with pytest.raises(ValidationError):
         as_citation(PaperParts(title="Mud", url="javascript:alert(1)"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["https://doi.org/10.5555/a%00b", "10.5555/" + "a" * 900, "openreview.net/pdf?id=" + "a" * 900],
+    ids=range(3),
+)
+def test_an_odd_identifier_gives_only_what_postgresql_can_store(member, text):
+    paper = add_paper(actor=member, paper=text)
+    assert add_paper(actor=member, paper=text) == paper
+    for alias in paper.aliases.all():
+        alias.clean_fields()
+        assert "\0" not in alias.key + paper.doi

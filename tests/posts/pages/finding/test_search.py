@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from posts import actions
 from posts.pages.finding.results import search
@@ -123,3 +124,14 @@ def test_queries_do_not_grow_with_the_results(sheep, member, peer, reading):
         post = indexed(cast.make_post(peer, "Sheep", reading=reading, paper=title))
         indexed(cast.make_comment(member, post, "Sheep"))
     assert queries() == before
+
+
+def test_a_name_or_a_tag_that_no_text_holds_leads_to_its_page(group, member, signed_in):
+    author = cast.make_member(group, "Cem Öztürk")
+    actions.publish_post(actor=author, kind="note", text="Stripes.", tags=["Zebrafish"])
+    group.tags.create(name="Zebrafish secrets", slug="secrets")
+    client = signed_in(member)
+    assert author.get_absolute_url() in client.get(PAGE, {"q": "ozturk"}).text
+    page = client.get(PAGE, {"q": "zebrafish"})
+    assert [tag.name for tag in page.context["tags"]] == ["Zebrafish"]
+    assert reverse("pages:tag", args=["lab", "zebrafish"]) in page.text
