@@ -1,15 +1,15 @@
-from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 
+from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
 from readinggroup.groups.viewer import Viewer
-from readings.models import Reading
+from readings.api import caller_and_reading
 
 from . import actions
 from .models import Comment, Post
 
-router = Router(tags=["posts"])
+router = Router(tags=["Posts"])
 
 
 class PostIn(Schema):
@@ -37,20 +37,19 @@ class CommentMade(Schema):
     id: int
 
 
-@router.post("readings/{id:pk}/posts", response=PostMade)
-def publish_post(request: HttpRequest, pk: int, body: PostIn) -> PostMade:
+@router.post("readings/{id:reading_id}/posts", response=PostMade)
+def publish_post(request: ApiRequest, reading_id: int, body: PostIn) -> PostMade:
     """Publish a commentary, reflection or note. A commentary is on the paper that you claimed."""
-    viewer = Viewer.find(request.auth, readings=pk)  # type: ignore[attr-defined]
-    reading = get_object_or_404(Reading.objects.visible_to(viewer), pk=pk)
-    post = actions.publish_post(actor=viewer.require_member(), reading=reading, **body.dict())
+    member, reading = caller_and_reading(request, reading_id)
+    post = actions.publish_post(actor=member, reading=reading, **body.model_dump())
     return PostMade(id=post.pk, url=absolute(post.get_absolute_url()), html=post.html)
 
 
-@router.post("posts/{id:pk}/comments", response=CommentMade)
-def add_comment(request: HttpRequest, pk: int, body: CommentIn) -> CommentMade:
+@router.post("posts/{id:post_id}/comments", response=CommentMade)
+def add_comment(request: ApiRequest, post_id: int, body: CommentIn) -> CommentMade:
     """Comment on a post or, with `parent`, reply to one of its comments."""
-    viewer = Viewer.find(request.auth, posts=pk)  # type: ignore[attr-defined]
-    post = get_object_or_404(Post.objects.visible_to(viewer).defer("text", "html"), pk=pk)
+    viewer = Viewer.find(request.auth, posts=post_id)
+    post = get_object_or_404(Post.objects.visible_to(viewer).defer("text", "html"), pk=post_id)
     parent = None
     if body.parent is not None:
         parent = get_object_or_404(Comment.objects.under_visible_parents(viewer), pk=body.parent)

@@ -2,14 +2,13 @@ from datetime import date, datetime, time
 from typing import Annotated, cast
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from ninja import Field, Router, Schema
 from pydantic import BeforeValidator
 
-from readinggroup.accounts.models import User
+from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -93,9 +92,9 @@ class Me(Schema):
 
 
 @router.post("groups/{slug:slug}/readings", response=ReadingOut)
-def announce_reading(request: HttpRequest, slug: str, body: NewReading) -> Reading:
+def announce_reading(request: ApiRequest, slug: str, body: NewReading) -> Reading:
     """Announce a reading. The caller leads it, unless an admin names another leader."""
-    member = Viewer.find(_caller(request), slug=slug).require_member()
+    member = Viewer.find(request.auth, slug=slug).require_member()
     details = _details(member, body, usual_hour=member.group.hour)
     if body.leader is None and not member.is_admin:
         details.update({"leader": member, "needs_leader": True})
@@ -103,9 +102,9 @@ def announce_reading(request: HttpRequest, slug: str, body: NewReading) -> Readi
 
 
 @router.patch("readings/{id:reading_id}", response=ReadingOut)
-def change_reading(request: HttpRequest, reading_id: int, body: ReadingChange) -> Reading:
+def change_reading(request: ApiRequest, reading_id: int, body: ReadingChange) -> Reading:
     """For its leader and admins. Deadlines that are not given move with the meeting."""
-    member, reading = _find(request, reading_id)
+    member, reading = caller_and_reading(request, reading_id)
     hour = timezone.localtime(reading.meets_at, member.group.zone).time()
     details = _details(member, body, usual_hour=hour)
     return actions.change_reading(
@@ -114,26 +113,26 @@ def change_reading(request: HttpRequest, reading_id: int, body: ReadingChange) -
 
 
 @router.post("readings/{id:reading_id}/claims", response=ClaimOut)
-def claim_paper(request: HttpRequest, reading_id: int, body: NewClaim) -> Claim:
+def claim_paper(request: ApiRequest, reading_id: int, body: NewClaim) -> Claim:
     """Say which related paper the caller will read. Saying it twice makes one claim."""
-    member, reading = _find(request, reading_id)
+    member, reading = caller_and_reading(request, reading_id)
     paper = as_citation(body.paper)
     return actions.claim_paper(actor=member, reading=reading, paper=paper, remark=body.remark or "")
 
 
 @router.get("me", response=Me, tags=["Account"])
-def me(request: HttpRequest) -> dict[str, str]:
-    user = _caller(request)
+def me(request: ApiRequest) -> dict[str, str]:
+    user = request.auth
     return {"name": user.name, "email": user.address, "calendar_url": calendar_url(user)}
 
 
-def _caller(request: HttpRequest) -> User:
-    return cast(User, request.auth)  # type: ignore[attr-defined]
-
-
-def _find(request: HttpRequest, reading_id: int) -> tuple[Member, Reading]:
-    viewer = Viewer.find(_caller(request), readings=reading_id)
-    reading = get_object_or_404(Reading.objects.visible_to(viewer), pk=reading_id)
+def caller_and_reading(
+    request: ApiRequest, reading_id: int, *, with_papers: bool = False
+) -> tuple[Member, Reading]:
+    """A reading that the caller may not see is not found. Only then is an outsider refused."""
+    viewer = Viewer.find(request.auth, readings=reading_id)
+    readings = Reading.objects.visible_to(viewer)
+    reading = get_object_or_404(readings.with_papers() if with_papers else readings, pk=reading_id)
     return viewer.require_member(), reading
 
 

@@ -1,23 +1,17 @@
 """Which reading is "this week": the next meeting, until its day ends; or else the last."""
 
-from datetime import datetime, time
+from datetime import datetime
 
-from django.utils import timezone
-
-from readinggroup.groups.models import Group
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 
+from .dates import start_of_today
 from .models import Reading, ReadingQuerySet
 
 
 def this_week(viewer: Viewer) -> Reading | None:
     found = _first_from(viewer, start_of_today(viewer.group)) or _last(viewer)
     return found[0] if found else None
-
-
-def start_of_today(group: Group) -> datetime:
-    return datetime.combine(timezone.localdate(timezone=group.zone), time.min, group.zone)
 
 
 @prepared

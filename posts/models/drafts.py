@@ -12,7 +12,7 @@ class Draft(models.Model):
 
     author = models.ForeignKey(Member, models.CASCADE, related_name="drafts")
 
-    # Where it was being written: see posts.places.
+    # Where it was being written: see `Place` in posts.sheets.
     kind = models.CharField(max_length=10)
     reading = models.ForeignKey(Reading, models.SET_NULL, null=True, related_name="drafts")
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="drafts")

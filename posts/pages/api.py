@@ -1,13 +1,13 @@
-from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 
 from posts.models import Post
 from posts.summary.published import fill_in
+from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
 from readinggroup.groups.viewer import Viewer
 
-router = Router(tags=["posts"])
+router = Router(tags=["Posts"])
 
 
 class PostOut(Schema):
@@ -20,11 +20,11 @@ class PostOut(Schema):
     html: str
 
 
-@router.get("posts/{id:pk}", response=PostOut)
-def get_post(request: HttpRequest, pk: int) -> PostOut:
+@router.get("posts/{id:post_id}", response=PostOut)
+def get_post(request: ApiRequest, post_id: int) -> PostOut:
     """A published post, as typed and as rendered."""
-    viewer = Viewer.find(request.auth, posts=pk)  # type: ignore[attr-defined]
-    post = get_object_or_404(Post.objects.visible_to(viewer), pk=pk)
+    viewer = Viewer.find(request.auth, posts=post_id)
+    post = get_object_or_404(Post.objects.visible_to(viewer), pk=post_id)
     fill_in([post], viewer)
     return PostOut(
         id=post.pk,

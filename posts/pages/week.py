@@ -14,8 +14,8 @@ from posts.summary.models import Mark
 from readinggroup.groups.models import Step
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
+from readings.dates import start_of_today
 from readings.models import Extension, FocusPaper, Reading, ReadingQuerySet
-from readings.this_week import start_of_today
 
 from .cards import Card, card_rows, render_cards
 from .fragments import facts_of, fragment

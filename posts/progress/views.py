@@ -19,8 +19,8 @@ from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
 from readinggroup.spreadsheets import csv_download
 from readings.absences.actions import skip_reading, unskip_reading
-from readings.actions.readings import require_runner
 from readings.models import Reading
+from readings.views.finding import find_own_reading, find_reading
 
 from . import actions
 from .forms import BestWeeksForm, PeriodForm
@@ -32,8 +32,7 @@ USUAL_WEEKS = 30
 
 @member_page
 def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    reading = _reading(member, pk)
-    require_runner(member, reading)
+    reading = find_own_reading(member, pk)
     steps = defaultdict(list)
     for standing in standings([reading], _participants(member).exclude(leads=reading)):
         steps[standing.member].append(standing)
@@ -52,7 +51,7 @@ def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def nudge(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
-        count = len(actions.nudge_members(actor=member, reading=_reading(member, pk)))
+        count = len(actions.nudge_members(actor=member, reading=find_reading(member, pk)))
         text = ngettext(
             "A nudge for %d person is queued.", "Nudges for %d people are queued.", count
         )
@@ -65,7 +64,7 @@ def nudge(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def excuse(request: HttpRequest, admin: Member, pk: int, member_pk: int) -> HttpResponse:
     member = get_object_or_404(admin.group.members, pk=member_pk)
     action = unskip_reading if "undo" in request.POST else skip_reading
-    action(actor=admin, reading=_reading(admin, pk), member=member)
+    action(actor=admin, reading=find_reading(admin, pk), member=member)
     row = f"member-{member.pk}"
     return redirect(reverse("progress:reading", args=[admin.group.slug, pk], fragment=row))
 
@@ -100,10 +99,6 @@ def participation_csv(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect(page)
     rows = as_table(_readings_in(period, member), list(_shown_to(member)), member.group.best_weeks)
     return csv_download(rows, filename=f"{member.group.slug}-participation.csv")
-
-
-def _reading(member: Member, pk: int) -> Reading:
-    return get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=pk)
 
 
 def _participants(member: Member) -> QuerySet[Member]:

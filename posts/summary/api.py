@@ -1,18 +1,15 @@
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 
+from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
-from readinggroup.groups.models import Member
-from readinggroup.groups.viewer import Viewer
-from readings.models import Reading
+from readings.api import caller_and_reading
 
 from . import actions
 from .draft import Draft
 from .drafting import sentences
 from .models import Part, Section
 
-router = Router(tags=["summary"])
+router = Router(tags=["Summary"])
 
 
 class PaperOut(Schema):
@@ -43,12 +40,13 @@ class PublishedOut(Schema):
 
 
 @router.get("readings/{id:reading_id}/summary", response=SummaryOut)
-def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
+def get_summary(request: ApiRequest, reading_id: int) -> SummaryOut:
     """The current draft, with the leader's edits. For the leader and admins.
 
     A paper's readers are those who wrote on it or claimed it.
     """
-    draft = Draft(*_find(request, reading_id))
+    member, reading = caller_and_reading(request, reading_id, with_papers=True)
+    draft = Draft(reading, member)
     kept = draft.kept(with_awaited=False)
     gists = {part.paper: _words(part) for part in kept if part.paper}
     dropped = {part.paper for part in draft.parts if part.is_dropped}
@@ -59,7 +57,7 @@ def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
             PaperOut(
                 id=paper.pk,
                 title=str(paper),
-                readers=[member.name for member in readers[paper]],
+                readers=[each.name for each in readers[paper]],
                 gist=gists.get(paper, ""),
             )
             for paper in dict.fromkeys([*gists, *readers])
@@ -68,24 +66,18 @@ def get_summary(request: HttpRequest, reading_id: int) -> SummaryOut:
         remarks=[_said(part) for part in kept if part.section == Section.REMARK],
         questions=[_said(part) for part in kept if part.section == Section.QUESTION],
         same_paper_offers=[(str(one), str(other)) for one, other in draft.week.near_matches],
-        no_write_up=[member.name for member in dict.fromkeys(c.member for c in draft.week.awaited)],
+        no_write_up=[each.name for each in dict.fromkeys(c.member for c in draft.week.awaited)],
     )
 
 
 @router.post("readings/{id:reading_id}/summary", response=PublishedOut)
 def publish_summary(
-    request: HttpRequest, reading_id: int, name_awaited: bool = False
+    request: ApiRequest, reading_id: int, name_awaited: bool = False
 ) -> PublishedOut:
     """Publish the draft as it stands. `name_awaited` names those who have no write-up."""
-    reading, member = _find(request, reading_id)
+    member, reading = caller_and_reading(request, reading_id, with_papers=True)
     post = actions.publish_summary(actor=member, reading=reading, name_awaited=name_awaited)
     return PublishedOut(id=post.pk, url=absolute(post.get_absolute_url()))
-
-
-def _find(request: HttpRequest, reading_id: int) -> tuple[Reading, Member]:
-    viewer = Viewer.find(request.auth, readings=reading_id)  # type: ignore[attr-defined]
-    reading = get_object_or_404(Reading.objects.visible_to(viewer).with_papers(), pk=reading_id)
-    return reading, viewer.require_member()
 
 
 def _words(part: Part) -> str:

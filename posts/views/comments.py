@@ -6,6 +6,7 @@ from readinggroup.groups.models import Member
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
+from readings.views.finding import find_reading
 
 from .. import actions
 from ..actions.checks import audience_under, authorise_author
@@ -29,8 +30,7 @@ def _post(viewer: Viewer, pk: int) -> PostQuerySet:
 
 @editor_page
 def comment_on_reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    readings = Reading.objects.visible_to(Viewer.of(member))
-    return _comment(request, member, get_object_or_404(readings, pk=pk))
+    return _comment(request, member, find_reading(member, pk))
 
 
 def place_under(on: Post | Reading, member: Member) -> Place:

@@ -16,7 +16,7 @@ from readinggroup.groups.access import group_page, member_page
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
-from readings.models import Reading
+from readings.views.finding import find_reading
 
 from ..actions.checks import audience_under
 from ..actions.files import detach_file, upload_file
@@ -52,7 +52,7 @@ def file(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponseBase:
 @member_page
 @require_http_methods(["GET", "HEAD", "POST"])
 def attach_to_reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    reading = get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=pk)
+    reading = find_reading(member, pk)
     if request.method == "POST":
         is_public = "is_public" in request.POST
         for upload in request.FILES.getlist("files"):

@@ -4,6 +4,12 @@ from ninja.security import HttpBearer
 from .models import User, digest_of
 
 
+class ApiRequest(HttpRequest):
+    """A request that `TokenAuth` has let through."""
+
+    auth: User
+
+
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         # Raw, since every call asks it and the ORM takes longer to write it than to run it.

@@ -1,5 +1,3 @@
-from typing import cast
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from readinggroup import __version__
-from readinggroup.accounts.models import User
+from readinggroup.accounts.sessions import signed_in_user
 from readinggroup.outbox.models import Message, Status
 from readinggroup.paging import page_of
 
@@ -41,7 +39,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def site(request: HttpRequest) -> HttpResponse:
-    user = cast(User, request.user)
+    user = signed_in_user(request)
     actions.require_site_admin(user)
     outbox = Message.objects.order_by("-pk")
     status = request.GET.get("status", "")
@@ -62,7 +60,7 @@ def site(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def test_mail(request: HttpRequest) -> HttpResponse:
-    message = actions.send_test_mail(actor=cast(User, request.user))
+    message = actions.send_test_mail(actor=signed_in_user(request))
     facts = {"to": message.to, "reason": message.error or message.get_status_display()}
     if message.status == Status.SENT:
         text = _("The mail server took a mail for %(to)s. If it does not arrive, look in spam.")

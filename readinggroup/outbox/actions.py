@@ -74,12 +74,6 @@ def failing_addresses(addresses: Iterable[str]) -> dict[str, str]:
     return dict(Bounce.objects.filter(address__in=addresses).values_list("address", "reason"))
 
 
-def forget_address(address: str) -> None:
-    """Remove every trace of a recipient, and with it whatever was still to go to them."""
-    Message.objects.filter(to=address).delete()
-    Bounce.objects.filter(address=address).delete()
-
-
 def drop_waiting() -> None:
     """Give up all whose time has come. In a restored backup, it may have been sent since."""
     now = timezone.now()

@@ -11,6 +11,7 @@ from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
+from readings.views.finding import find_reading
 
 from ..actions import choose_paper
 from ..models import Reading, may_add_readings
@@ -64,7 +65,7 @@ def vote(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def choose(request: HttpRequest, member: Member, pk: int, reading_pk: int) -> HttpResponse:
     suggestion = get_object_or_404(_suggestions(member), pk=pk)
-    reading = get_object_or_404(Reading.objects.visible_to(Viewer.of(member)), pk=reading_pk)
+    reading = find_reading(member, reading_pk)
     with refusals_as_messages(request):
         reading = choose_paper(actor=member, reading=reading, paper=suggestion.paper)
         messages.success(request, _("“%s” is now the focus paper.") % suggestion.paper)

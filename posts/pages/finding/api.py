@@ -1,16 +1,16 @@
 from datetime import datetime
 
-from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from posts.models import Kind
+from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
 from readinggroup.groups.viewer import Viewer
 
 from . import results
 from .forms import FIRST_YEAR, LAST_YEAR
 
-router = Router(tags=["search"])
+router = Router(tags=["Search"])
 
 
 class SearchIn(Schema):
@@ -36,9 +36,9 @@ class ResultsOut(Schema):
 
 
 @router.get("groups/{slug:slug}/search", response=ResultsOut)
-def search(request: HttpRequest, slug: str, asked: Query[SearchIn]) -> dict[str, object]:
+def search(request: ApiRequest, slug: str, asked: Query[SearchIn]) -> dict[str, object]:
     """Search the group's posts, comments, readings and papers, best match first."""
-    viewer = Viewer.find(request.auth, slug=slug)  # type: ignore[attr-defined]
+    viewer = Viewer.find(request.auth, slug=slug)
     page = results.search(
         viewer,
         asked.q,

@@ -2,28 +2,26 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 from django.utils.translation import gettext as _
 
 from posts.archive.blogs.actions import import_blog
 from posts.archive.blogs.report import Report
-from readinggroup.groups.models import Group
+from readinggroup.groups.management import group_named
 
 
 class Command(BaseCommand):
     help = "Import a Blogger or WordPress export into a group."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug")
-        parser.add_argument("file", type=Path, help="an .xml, .atom or .zip export")
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("file", metavar="FILE", type=Path, help="an .xml, .atom or .zip export")
         parser.add_argument("--dry-run", action="store_true", help="only say what would come in")
         parser.add_argument("--public", action="store_true", help="show it to the public too")
         parser.add_argument("--blog", default="", help="which blog, of a zip that holds several")
 
     def handle(self, *, slug: str, file: Path, dry_run: bool, **options: Any) -> None:
-        group = Group.objects.filter(slug=slug).first()
-        if group is None:
-            raise CommandError(_("There is no group “%(slug)s”.") % {"slug": slug})
+        group = group_named(slug)
         with file.open("rb") as export:
             report = import_blog(
                 group=group,
