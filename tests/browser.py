@@ -4,10 +4,11 @@ import os
 import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import sync_playwright
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+PHONE = {"width": 360, "height": 740}
 
 # Playwright keeps an event loop on the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -69,8 +70,12 @@ def visit(live_server, browser_page, signed_in, settings):
 
 
 def axe_violations(page):
-    report = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
-    return [
-        (violation["id"], [node["html"] for node in violation["nodes"]])
-        for violation in report.response["violations"]
-    ]
+    """Only the violations cross over from the browser: the whole report is slow to carry."""
+    page.evaluate(AXE_SCRIPT)
+    return page.evaluate(
+        """async (runOnly) => {
+            const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+            return violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html)]);
+        }""",
+        WCAG_22_AA,
+    )

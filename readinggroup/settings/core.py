@@ -81,4 +81,5 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 LANGUAGE_CODE = "en"
 # Every string is marked for translation, but English needs no looking up.
 USE_I18N = LANGUAGE_CODE != "en"
+LOCALE_PATHS = [_ASSETS / "locale"]
 TIME_ZONE = "UTC"

@@ -43,7 +43,7 @@ class LibraryFilter(forms.Form):
         choices=[
             ("", _("Last added")),
             ("read", _("Last read")),
-            ("readers", _("Most claimed")),
+            ("readers", _("Most readers")),
             ("year", _("Year")),
             ("title", _("Title")),
         ],

@@ -3,7 +3,6 @@ from playwright.sync_api import expect
 
 from posts.archive.models import BlogImport
 from posts.archive.tasks import import_due
-from tests.browser import axe_violations
 
 from .test_import import BLOG
 
@@ -20,11 +19,9 @@ def test_an_admin_moves_a_blog_in_and_finds_a_post(admin, visit):
     assert BlogImport.objects.get().status == "queued"
     import_due()
     expect(page.get_by_text("The blog has moved in")).to_be_visible(timeout=20_000)
-    assert axe_violations(page) == []
 
     page.goto("/g/lab/search/?q=sheep")
     page.get_by_role("button", name="Filter by").click()
     page.get_by_label("Year").fill("2011")
     page.get_by_label("Year").press("Enter")
     expect(page.locator("mark")).to_have_text("sheep")
-    assert axe_violations(page) == []

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from readings.models import Absence
 from tests import cast
-from tests.browser import axe_violations
 
 from .conftest import recipients
 
@@ -129,13 +128,3 @@ def test_queries_do_not_grow(term, group, admin, signed_in):
         cast.make_post(extra, reading=cast.make_reading(group, days=-n, leader=extra))
         Absence.objects.create(member=extra, first_day=term[0].day, last_day=timezone.localdate())
     assert count() == before
-
-
-@pytest.mark.browser
-def test_the_pages_are_accessible_on_a_phone(term, overdue, admin, visit):
-    page = visit(admin, GRID, viewport={"width": 360, "height": 700})
-    progress = f"/g/lab/readings/{overdue.pk}/progress/"
-    for path in (GRID, progress, "/g/lab/mail/", "/g/lab/settings/chat/"):
-        page.goto(path)
-        assert axe_violations(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360

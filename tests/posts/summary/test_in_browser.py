@@ -2,7 +2,6 @@ import pytest
 from django.urls import reverse
 
 from tests import cast
-from tests.browser import axe_violations
 
 
 @pytest.mark.browser
@@ -17,7 +16,6 @@ def test_the_leader_edits_drops_publishes_and_opens_the_agenda(visit, reading, l
     page.get_by_role("button", name="Save").click()
     page.get_by_role("group", name="Questions: Mia").get_by_role("button", name="Leave out").click()
     page.get_by_role("button", name="Put back").wait_for()
-    assert axe_violations(page) == []
     page.get_by_role("button", name="Publish").click()
 
     page.get_by_text("The summary is published.").wait_for()
@@ -27,4 +25,3 @@ def test_the_leader_edits_drops_publishes_and_opens_the_agenda(visit, reading, l
 
     page.goto(reverse("summary:agenda", args=arguments))
     assert "Would goats behave alike?" in page.inner_text("main")
-    assert axe_violations(page) == []

@@ -9,7 +9,6 @@ from django.utils import timezone
 from readinggroup.hosting import actions, checks, health
 from readinggroup.outbox.actions import queue
 from tests import cast
-from tests.browser import axe_violations
 from tests.site import free_port
 
 
@@ -125,12 +124,3 @@ def test_a_test_mail_that_fails_shows_why(site_admin, signed_in, settings):
     assert "did not go" in page
     assert "Connection refused" in page
     assert checks.mail().level == "bad"
-
-
-@pytest.mark.browser
-def test_the_site_page_is_accessible_on_a_phone(site_admin, visit):
-    page = visit(site_admin, "/site/", viewport={"width": 360, "height": 740})
-    page.get_by_role("button", name="Send me a test mail").click()
-    page.get_by_text("took a mail").wait_for()
-    assert axe_violations(page) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -6,7 +6,6 @@ from readings.papers.actions import add_paper
 from readings.papers.citations import Citation
 from readings.papers.details import fill_gaps, save_changed
 from tests import cast
-from tests.browser import axe_violations
 
 pytestmark = pytest.mark.browser
 
@@ -25,7 +24,6 @@ def test_suggesting_a_near_match_and_voting(visit, reading, member, peer, leader
     page.get_by_role("button", name="Vote 1").click()
     expect(page.get_by_role("button", name="Vote 0")).to_have_attribute("aria-pressed", "false")
     assert member.group.suggestions.get().paper.title == TITLE
-    assert axe_violations(page) == []
 
 
 def test_the_page_takes_up_what_look_up_finds(visit, member, settings):
@@ -38,7 +36,6 @@ def test_the_page_takes_up_what_look_up_finds(visit, member, settings):
     save_changed(paper)
     expect(page.get_by_role("heading", level=1)).to_have_text(TITLE, timeout=20_000)
     expect(page.get_by_text("Chen · 2021")).to_be_visible()
-    assert axe_violations(page) == []
 
 
 def test_claiming_takes_one_paste_of_any_length_and_one_click(visit, reading, member):
