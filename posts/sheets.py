@@ -11,8 +11,10 @@ from django.core import signing
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from readinggroup.text import storable
+
+from .fingerprints import fingerprint
 from .models import Draft, Kind
-from .models.writing import fingerprint
 
 COMMENT = "comment"
 FIELDS = ("text", "title", "takeaway", "tags", "about", "paper", "audience", "parent", "base")
@@ -115,4 +117,4 @@ class Sheet:
 
 
 def _typed(value: object) -> str:
-    return str(value).replace("\r\n", "\n").replace("\0", "")
+    return storable(str(value).replace("\r\n", "\n"))

@@ -13,8 +13,8 @@ from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
+from .fingerprints import fingerprint
 from .models import Comment, Post
-from .models.writing import fingerprint
 
 LATEST = 100
 
@@ -38,7 +38,7 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     # Members who wrote none of these see the same buttons as one another.
     reader = me if any(author == me for _, _, author, _ in rows) else None
     locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
-    key = "thread:" + fingerprint(repr((rows, whole, reply_url, reader, viewer.is_admin, locale)))
+    key = fingerprint("thread", rows, whole, reply_url, reader, viewer.is_admin, locale)
     html: SafeString | None = cache.get(key)
     if html is None:
         context = {

@@ -1,17 +1,14 @@
 """What the actions on posts and comments check alike."""
 
-import re
-
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience, Content
 from readinggroup.groups.models import Group, Member
 from readinggroup.groups.viewer import authorise
+from readinggroup.text import checked_text
 
 from ..models import Comment, Post
-
-UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class StaleTextError(ValidationError):
@@ -26,28 +23,10 @@ class StaleTextError(ValidationError):
         )
 
 
-def checked(field: str, text: str, limit: int) -> str:
-    text = text.replace("\r\n", "\n")
-    if len(text) > limit:
-        message = _("This has %(length)s characters and the limit is %(limit)s. Please shorten it.")
-        raise ValidationError(
-            {field: message % {"length": f"{len(text):,}", "limit": f"{limit:,}"}}
-        )
-    if UNSTORABLE.search(text):
-        raise ValidationError(
-            {
-                field: _(
-                    "This has an invisible character that cannot be stored. Paste it as plain text."
-                )
-            }
-        )
-    return text
-
-
-def checked_text(text: str, limit: int) -> str:
+def checked_body(text: str, limit: int) -> str:
     if not text.strip():
         raise ValidationError({"text": _("Write something first.")})
-    return checked("text", text, limit)
+    return checked_text("text", text, limit)
 
 
 def authorise_author(actor: Member, writing: Post | Comment) -> None:

@@ -8,7 +8,7 @@ from readinggroup.groups.viewer import authorise
 from readings.models import Reading
 
 from ..models import COMMENT_LENGTH, Comment, Post
-from .checks import audience_under, authorise_author, checked_text
+from .checks import audience_under, authorise_author, checked_body
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, update
 
 
@@ -34,14 +34,14 @@ def add_comment(
             raise Http404
         comment.parent = parent.parent or parent
     comment.audience = audience_under(actor.group, on, parent)
-    comment.set_text(checked_text(text, COMMENT_LENGTH))
+    comment.set_text(checked_body(text, COMMENT_LENGTH))
     return add_once(comment)
 
 
 def change_comment(*, actor: Member, comment: Comment, text: str, base: str = "") -> Comment:
     authorise_author(actor, comment)
     base, comment = base or comment.fingerprint, copy(comment)
-    comment.set_text(checked_text(text, COMMENT_LENGTH))
+    comment.set_text(checked_body(text, COMMENT_LENGTH))
     with replacing(comment, base) as stored:
         if stored.text != comment.text:
             comment.edited_at = timezone.now()

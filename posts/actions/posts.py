@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
+from readinggroup.text import checked_text
 from readings.models import Claim, Reading
 from readings.papers.models import Paper
 
 from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag, tag_slug
-from .checks import audience_under, authorise_author, checked, checked_text
+from .checks import audience_under, authorise_author, checked_body
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, sent_before, update
 
 MOST_TAGS = 50
@@ -139,9 +140,9 @@ def _check_kind(kind: str, reading: Reading | None) -> None:
 
 
 def _set_wording(post: Post, title: str, text: str, takeaway: str) -> None:
-    post.title = checked("title", " ".join(title.split()), LINE_LENGTH)
-    post.takeaway = checked("takeaway", " ".join(takeaway.split()), LINE_LENGTH)
-    post.set_text(checked_text(text, POST_LENGTH))
+    post.title = checked_text("title", " ".join(title.split()), LINE_LENGTH)
+    post.takeaway = checked_text("takeaway", " ".join(takeaway.split()), LINE_LENGTH)
+    post.set_text(checked_body(text, POST_LENGTH))
 
 
 def _tag_names(typed: Sequence[str]) -> dict[str, str]:
@@ -150,7 +151,7 @@ def _tag_names(typed: Sequence[str]) -> dict[str, str]:
         raise ValidationError({"tags": _("A post can have %d tags at most.") % MOST_TAGS})
     names: dict[str, str] = {}
     for each in typed:
-        name = checked("tags", " ".join(each.split()).lstrip("#"), TAG_LENGTH)
+        name = checked_text("tags", " ".join(each.split()).lstrip("#"), TAG_LENGTH)
         if slug := tag_slug(name):
             names.setdefault(slug, name)
         elif name:

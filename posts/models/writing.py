@@ -1,7 +1,6 @@
 """What posts and comments share."""
 
 from datetime import datetime, timedelta
-from hashlib import blake2s
 from typing import ClassVar
 
 from django.db import models
@@ -11,11 +10,9 @@ from readinggroup import markup
 from readinggroup.groups.content import Content
 from readinggroup.groups.models import Member
 
+from ..fingerprints import fingerprint
+
 TRASH_KEEPS = timedelta(days=30)
-
-
-def fingerprint(*texts: str) -> str:
-    return blake2s("\0".join(texts).encode(errors="replace"), digest_size=16).hexdigest()
 
 
 class Writing(Content):

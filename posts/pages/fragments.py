@@ -5,7 +5,6 @@ request. So nothing is ever invalidated, and nothing stale or hidden can be serv
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from hashlib import blake2s
 from typing import TypeVar
 
 from django.core.cache import cache
@@ -14,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
+from posts.fingerprints import fingerprint
 from readinggroup.groups.viewer import Viewer
 
 Facts = TypeVar("Facts", bound=Hashable)
@@ -29,7 +29,7 @@ def fragments(
     """Render each piece, calling `load` for the context of those that are not cached."""
     group = viewer.group
     setting = template, group.slug, viewer.zone.key, viewer.member is None, timezone.now().year
-    keys = {piece: blake2s(repr((setting, piece)).encode()).hexdigest() for piece in pieces}
+    keys = {piece: fingerprint(setting, piece) for piece in pieces}
     html = cache.get_many(keys.values())
     if missing := [piece for piece, key in keys.items() if key not in html]:
         # `me` says only whether a member is looking: a piece must not depend on which.

@@ -8,17 +8,17 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from posts.actions.checks import checked
 from posts.actions.saving import TEXT_FIELDS, follow_text, update
 from posts.models import Kind, Post
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
+from readinggroup.text import checked_text
 from readings.models import Reading
 
 from . import mail
 from .document import render_quotes
-from .draft import Draft, fingerprint, sources
+from .draft import Draft, fingerprint_of, sources
 from .models import Mark, Part, Quote, Section
 
 PART_LENGTH = 20_000
@@ -28,8 +28,8 @@ def reword_part(*, actor: Member, reading: Reading, key: str, text: str, seen: s
     """`seen` is the fingerprint of the part as it was shown for editing."""
     draft = _open(actor, reading)
     part = draft.part(key)
-    text = checked("text", text, PART_LENGTH).strip()
-    if seen != fingerprint(part):
+    text = checked_text("text", text, PART_LENGTH).strip()
+    if seen != fingerprint_of(part):
         raise ValidationError(
             _(
                 "This part changed while you were editing. Compare your text with the new one, "

@@ -1,12 +1,12 @@
 """The leader's draft: the week's parts, with whatever the leader has done to them."""
 
 from functools import cached_property
-from hashlib import blake2s
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.utils.translation import gettext as _
 
+from posts.fingerprints import fingerprint
 from posts.models import Kind, Post
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -109,10 +109,9 @@ class Draft:
         return touched
 
 
-def fingerprint(part: Part) -> str:
+def fingerprint_of(part: Part) -> str:
     """Changes whenever the part's words or sources do."""
-    state = (part.text, _said(part.quotes), _said(part.offer or []))
-    return blake2s(repr(state).encode(), digest_size=8).hexdigest()
+    return fingerprint(part.text, _said(part.quotes), _said(part.offer or []))
 
 
 def sources(part: Part) -> list[Quote]:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from hashlib import blake2s
 from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.utils.translation import get_language
 
+from posts.fingerprints import fingerprint
 from posts.models import Kind, Post
 from readinggroup.groups.viewer import Viewer
 from readings.models import FocusPaper
@@ -37,8 +37,7 @@ def fill_in(posts: Iterable[Post], viewer: Viewer) -> None:
     focus_titles = list(focus.values_list("reading", "paper__title", "paper__url"))
     for post in summaries:
         titles = [title or url for pk, title, url in focus_titles if pk == post.reading_id]
-        state = (viewer.group.slug, get_language(), titles, states[post.pk])
-        key = f"summary:{blake2s(repr(state).encode()).hexdigest()}"
+        key = fingerprint("summary", viewer.group.slug, get_language(), titles, states[post.pk])
         if (shown := cache.get(key)) is None:
             document = Document(viewer.group, titles, _load(states[post.pk], viewer))
             cache.set(key, shown := (document.html(), document.markdown()))

@@ -14,7 +14,7 @@ from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from . import actions, agenda, editor, published
-from .draft import Draft, fingerprint, sources
+from .draft import Draft, fingerprint_of, sources
 from .forms import PartForm
 from .models import Section
 from .week import Week
@@ -42,7 +42,7 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
     quoted = [quote.post_id for quote in sources(part) if part.section != Section.OVERVIEW]
     posts = Post.objects.visible_to(draft.viewer).filter(pk__in=quoted).select_related("author")
     context = {"reading": reading, "form": form, "row": editor.row(draft, part), "posts": posts}
-    return render(request, "summary/part.html", context | {"seen": fingerprint(part)})
+    return render(request, "summary/part.html", context | {"seen": fingerprint_of(part)})
 
 
 @member_page

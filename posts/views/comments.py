@@ -1,6 +1,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from readinggroup.addresses import ids_among
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.prepared import prepared
@@ -40,9 +41,9 @@ def place_under(on: Post | Reading, member: Member) -> Place:
 
 
 def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpResponse:
-    asked = (request.POST or request.GET).get("parent", "")[:18]
+    asked = ids_among((request.POST or request.GET).get("parent", ""))
     # A parent that has since been deleted still holds its thread together.
-    parent = on.comments.filter(pk=asked).first() if asked.isdecimal() else None
+    parent = on.comments.filter(pk__in=asked).first() if asked else None
 
     def add(form: TextForm, form_key: str) -> Comment:
         text = form.cleaned_data["text"]

@@ -6,12 +6,12 @@ from typing import Any, TypedDict
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Group, Member, Mode, Step
+from readinggroup.text import checked_text
 from readings import dates
 from readings.models import Reading
 from readings.papers.actions import add_paper
@@ -77,17 +77,9 @@ def _next_free_day(group: Group) -> date:
     return day
 
 
-def check_text(text: str, field: str, limit: int) -> None:
-    try:
-        MaxLengthValidator(limit)(text)
-        ProhibitNullCharactersValidator()(text)
-    except ValidationError as refusal:
-        raise ValidationError({field: refusal}) from None
-
-
 def rendered(text: str, field: str, limit: int) -> dict[str, Any]:
     """The text fields of a reading or a claim, made ahead of the transaction that saves them."""
-    check_text(text, field, limit)
+    checked_text(field, text, limit)
     content = Reading()
     content.set_text(text)
     return {"text": text, "html": content.html, "renderer_version": content.renderer_version}
@@ -99,7 +91,7 @@ def check_details(details: Details) -> None:
         if isinstance(value, datetime):
             dates.check_year(value, field)
         elif isinstance(value, str) and field in TEXT_FIELDS:
-            check_text(value, field, NOTE_LENGTH)
+            checked_text(field, value, NOTE_LENGTH)
     if len(details.get("papers", [])) > MOST_FOCUS_PAPERS:
         message = _("A reading can have up to %(most)d focus papers.")
         raise ValidationError({"papers": message % {"most": MOST_FOCUS_PAPERS}})

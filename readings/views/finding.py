@@ -1,9 +1,8 @@
 """What a page is about."""
 
-import re
-
 from django.shortcuts import get_object_or_404
 
+from readinggroup.addresses import ids_among
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readings.actions.readings import require_runner
@@ -24,6 +23,4 @@ def find_own_reading(member: Member, pk: int) -> Reading:
 
 def papers_named(member: Member, typed_id: str) -> list[Paper]:
     """The paper of the library that a link or a button names, if there is one."""
-    if not re.fullmatch(r"[0-9]{1,18}", typed_id):
-        return []
-    return list(Paper.objects.visible_to(Viewer.of(member)).filter(pk=typed_id))
+    return list(Paper.objects.visible_to(Viewer.of(member)).filter(pk__in=ids_among(typed_id)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from dateutil.relativedelta import relativedelta
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.db.models import Model, Prefetch, QuerySet
@@ -89,9 +90,7 @@ class StaticCopy:
     def _write_lists(self) -> None:
         months = list(self.posts.datetimes("published_at", "month", order="DESC"))
         for month in months:
-            following = month.replace(
-                year=month.year + month.month // 12, month=month.month % 12 + 1
-            )
+            following = month + relativedelta(months=1)
             posts = self.headings.filter(published_at__gte=month, published_at__lt=following)
             # Rows are dropped as they are listed: a whole imported blog can fall in one month.
             lines = [

@@ -9,9 +9,9 @@ from django.db import models
 
 from posts.models import Attachment
 from readinggroup.groups.models import Member
+from readinggroup.text import UNSTORABLE
 from readings.papers.models import Paper
 
-UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 WEB_ADDRESS = re.compile(r"(?:https?://.*)?", re.IGNORECASE)
 PATTERNS: dict[tuple[type[models.Model], str], re.Pattern[str]] = {
     (Attachment, "key"): re.compile(r"[0-9a-f]{16}"),

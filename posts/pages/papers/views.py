@@ -5,15 +5,17 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from readinggroup.addresses import ids_among, next_path
 from readinggroup.forms import refusals_as_messages
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
+from readinggroup.text import storable
 from readings.models import Reading
 from readings.papers.actions import read_one
 from readings.papers.identity import Shelf, similar_to
@@ -53,7 +55,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_safe
 def paper(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    from readings.papers import export
+    from readings.papers import export  # Brings in the LaTeX encoder.
 
     viewer = Viewer.of(member)
     paper = find_paper(member, pk)
@@ -94,15 +96,15 @@ def hints(request: HttpRequest, member: Member) -> HttpResponse:
 def merge(request: HttpRequest, member: Member) -> HttpResponse:
     viewer = Viewer.of(member)
     asked = request.POST or request.GET
-    ids = [asked.get(name, "") for name in ("keep", "drop")]
-    papers = [find_paper(member, int(pk)) for pk in ids if pk.isdecimal() and len(pk) < 19]
+    ids = ids_among(asked.get("keep", ""), asked.get("drop", ""))
+    papers = [find_paper(member, pk) for pk in ids]
     if not may_merge(member, *papers):
         raise PermissionDenied(_("Only a leader or an admin can merge papers."))
     if not papers:
         return redirect("library:index", member.group.slug)
     if len(papers) == 1:
         others = Paper.objects.visible_to(viewer).exclude(pk=papers[0].pk).order_by("-pk")
-        words = asked.get("q", "").replace("\0", "")
+        words = storable(asked.get("q", ""))
         found = (
             _in_use(containing(others, words)[:20], viewer)
             if words
@@ -120,9 +122,7 @@ def merge(request: HttpRequest, member: Member) -> HttpResponse:
             else:
                 merge_papers(actor=member, keep=keep, drop=drop)
                 messages.success(request, _("The two are now one paper."))
-            back = request.GET.get("next", "")
-            is_here = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-            return redirect(back if is_here else keep)
+            return redirect(next_path(request) or keep)
     choices = zip(with_occasions(papers, viewer), [drop, keep], strict=True)
     return render(
         request, "library/merge.html", {"choices": list(choices), "keep": keep, "drop": drop}
@@ -156,7 +156,7 @@ def reading_bibtex(request: HttpRequest, member: Member, pk: int) -> HttpRespons
 
 
 def _download(papers: Iterable[Paper], name: str) -> HttpResponse:
-    from readings.papers import export
+    from readings.papers import export  # Brings in the LaTeX encoder.
 
     response = HttpResponse(
         export.bibtex(papers), content_type="application/x-bibtex; charset=utf-8"

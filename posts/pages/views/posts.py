@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import MAXYEAR, datetime
 from itertools import groupby
 
+from dateutil.relativedelta import relativedelta
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -18,6 +19,7 @@ from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import plain_text
 from readinggroup.paging import Page, page_number
+from readinggroup.text import storable
 from readings.models import Reading
 
 from ..aside import pinned_posts
@@ -38,7 +40,7 @@ def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @group_page
 @require_safe
 def tagged(request: HttpRequest, viewer: Viewer, tag: str) -> HttpResponse:
-    found = get_object_or_404(viewer.group.tags, slug=tag)
+    found = get_object_or_404(viewer.group.tags, slug=storable(tag))
     # A tag's name is as private as the posts that carry it.
     if not Post.objects.visible_to(viewer).filter(tags=found).exists():
         raise Http404
@@ -51,7 +53,7 @@ def month(request: HttpRequest, viewer: Viewer, year: int, month: int) -> HttpRe
     if not (1 < year < MAXYEAR and 1 <= month <= 12):
         raise Http404
     first = datetime(year, month, 1, tzinfo=viewer.group.zone)
-    following = first.replace(year=year + month // 12, month=month % 12 + 1)
+    following = first + relativedelta(months=1)
     page = page_of_cards(request, viewer, Q(published_at__gte=first, published_at__lt=following))
     return _stream(request, page, month=first.date())
 

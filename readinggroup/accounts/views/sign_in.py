@@ -2,11 +2,11 @@ from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from readinggroup.addresses import next_path
 from readinggroup.forms import refusals_as_messages, refusals_on
 
 from .. import actions
@@ -15,12 +15,10 @@ from ..limits import network_of
 from ..models import Ticket, User
 from ..sessions import start_session
 
-DESTINATION_LENGTH = 2000
-
 
 @never_cache
 def sign_in(request: HttpRequest) -> HttpResponse:
-    destination = _destination(request)
+    destination = next_path(request) or "/"
     initial = {"email": getattr(request.user, "address", "")}
     form = SignInForm(request.POST or None, initial=initial)
     if form.is_valid():
@@ -83,9 +81,3 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 def _enter(request: HttpRequest, user: User, destination: str) -> HttpResponse:
     start_session(request, user)
     return HttpResponseRedirect(destination)
-
-
-def _destination(request: HttpRequest) -> str:
-    path = request.GET.get("next", "")
-    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
-    return path if is_ours and path.isprintable() and len(path) <= DESTINATION_LENGTH else "/"

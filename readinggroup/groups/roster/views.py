@@ -14,10 +14,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from readinggroup.addresses import ids_among
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.outbox.actions import failing_addresses
 from readinggroup.paging import page_of
 from readinggroup.spreadsheets import csv_download
+from readinggroup.text import storable
 
 from .. import joining
 from ..access import admin_page, member_page
@@ -52,7 +54,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     members = members.exclude(removed_at=None) if shown == "former" else members.current()
     if shown == "waiting":
         members = members.filter(user=None)
-    if words := request.GET.get("q", "").replace("\0", "").strip()[:100]:
+    if words := storable(request.GET.get("q", "")).strip()[:100]:
         members = members.filter(Q(name__icontains=words) | Q(email__icontains=words))
     page = page_of(request, members.exclude(email="").select_related("user"), PAGE_SIZE)
     has_mail = settings.MAIL_IS_SET_UP
@@ -145,8 +147,8 @@ def leave(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "groups/leave.html")
 
 
-def _ticked(request: HttpRequest) -> list[str]:
-    return [pk for pk in request.POST.getlist("ticked") if pk.isdecimal() and len(pk) < 18]
+def _ticked(request: HttpRequest) -> list[int]:
+    return ids_among(*request.POST.getlist("ticked"))
 
 
 def _link_to_copy(place: Member, admin: Member) -> str:

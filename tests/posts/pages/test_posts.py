@@ -81,6 +81,10 @@ def test_tags_and_people_are_as_private_as_their_posts(group, member, signed_in,
     assertNotContains(page, "Mia")
 
 
+def test_a_tag_that_no_database_could_hold_is_not_found(member, signed_in):
+    assert signed_in(member).get("/g/lab/tags/a%00b/").status_code == 404
+
+
 def test_a_pinned_note_is_listed_on_both_front_pages(admin, reading, signed_in):
     pin_post(actor=admin, post=cast.make_post(admin, title="House rules"))
     for path in "/g/lab/", STREAM:

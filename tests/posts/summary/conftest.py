@@ -1,7 +1,7 @@
 import pytest
 
 from posts.summary import actions, published
-from posts.summary.draft import Draft, fingerprint
+from posts.summary.draft import Draft, fingerprint_of
 from readinggroup.groups.viewer import Viewer
 from tests import cast
 
@@ -22,7 +22,7 @@ def naps(reading, member):
 @pytest.fixture
 def reword(reading, leader):
     def as_leader(key, text):
-        seen = fingerprint(Draft(reading, leader).part(key))
+        seen = fingerprint_of(Draft(reading, leader).part(key))
         actions.reword_part(actor=leader, reading=reading, key=key, text=text, seen=seen)
 
     return as_leader
