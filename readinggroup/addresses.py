@@ -13,11 +13,16 @@ LABEL_LENGTH = 60
 NEXT_LENGTH = 2000
 # Any such number fits the database's ids.
 _ID = "[0-9]{1,18}"
+_PATH_IN_HTML = re.compile(r'(<(?:a|img) [^>]*?\b(?:href|src)=")(?=/(?!/))')
 
 
 def absolute(path: str) -> str:
     """The public address of a path, for mail, feeds and the API."""
     return settings.SITE_URL + path
+
+
+def with_absolute_links(html: str) -> str:
+    return _PATH_IN_HTML.sub(lambda start: start[1] + settings.SITE_URL, html)
 
 
 def address_is_loopback() -> bool:

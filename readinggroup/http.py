@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from email.message import Message
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -57,6 +58,11 @@ class Reply:
             return self.body.decode(header.get_content_charset("utf-8"), errors="replace")
         except (LookupError, UnicodeError):
             return self.body.decode(errors="replace")
+
+    @property
+    def says_try_later(self) -> bool:
+        is_busy = self.status in {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
+        return is_busy or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
 
     @property
     def retry_after(self) -> float | None:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from posts.standing import standings
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import MOST_BEST_WEEKS, Member
 from readinggroup.groups.notifications.actions import notify
 from readinggroup.groups.viewer import authorise
 from readings.actions.readings import require_runner
@@ -14,8 +14,6 @@ from readings.models import Reading
 
 from . import mails
 from .models import Occasion, Round
-
-MOST_BEST_WEEKS = 500
 
 
 def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:

@@ -17,7 +17,7 @@ from readinggroup.paging import page_of
 
 from .. import actions
 from ..actions.drafts import discard_draft
-from ..models import TRASH_KEEPS, Comment, Post
+from ..models import TRASH_KEEPS, Comment, Kind, Post
 from ..sheets import Place, Sheet
 
 Model = type[Post] | type[Comment]
@@ -28,7 +28,7 @@ Model = type[Post] | type[Comment]
 def mine(request: HttpRequest, member: Member) -> HttpResponse:
     drafts = member.drafts.select_related("post__author", "post__paper", "reading")
     drafts = drafts.prefetch_related("reading__focus__paper").order_by("-saved_at")
-    unpublished = member.posts.filter(published_at=None, deleted_at=None).exclude(kind="summary")
+    unpublished = member.posts.filter(published_at=None, deleted_at=None).exclude(kind=Kind.SUMMARY)
     trash = [each for model in (Post, Comment) for each in _trash(model, member)]
     context = {
         "drafts": [(draft, Place.of(draft).url(member.group.slug)) for draft in drafts],

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from readinggroup.accounts.models import User
+from readinggroup.accounts.models import User, new_key
 
 from .models import Group, Member, Mode, Step, stand_in_name
 from .viewer import authorise
@@ -93,6 +93,13 @@ def set_archived(*, actor: Member, archived: bool) -> None:
     authorise(actor, admin=True, even_archived=True)
     actor.group.archived_at = timezone.now() if archived else None
     actor.group.save(update_fields=["archived_at"])
+
+
+def revoke_feeds(*, actor: Member) -> None:
+    """The member's feeds move to new secret addresses."""
+    authorise(actor, even_archived=True)
+    actor.feed_key = new_key()
+    actor.save(update_fields=["feed_key"])
 
 
 def _validate(group: Group) -> None:

@@ -17,6 +17,7 @@ from readinggroup.zones import validate_zone
 
 PLACE_LENGTH = 200
 URL_LENGTH = 2000
+MOST_BEST_WEEKS = 100
 
 
 def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -102,7 +103,7 @@ class Group(Steps):
     members_take_dates = models.BooleanField(default=True)
     post_first = models.BooleanField(default=False)
     best_weeks = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=_between(1, 100)
+        null=True, blank=True, validators=_between(1, MOST_BEST_WEEKS)
     )
     macros = models.TextField(_("maths macros"), max_length=10_000, blank=True)
     chat_service = models.CharField(max_length=12, blank=True)
@@ -120,6 +121,10 @@ class Group(Steps):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    def lock(self) -> None:
+        """Until this transaction ends, whoever else locks the group waits. Readers never do."""
+        Group.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
 
 
 class MemberQuerySet(models.QuerySet["Member"]):

@@ -28,9 +28,14 @@ def is_plain(html: str) -> bool:
     return html.startswith(PLAIN_OPENING)
 
 
+def with_typed_formulas(html: str) -> str:
+    """For a reader that cannot typeset: each formula as TeX between dollar signs."""
+    return FORMULA.sub(lambda found: ("$${}$$" if found[1] else "${}$").format(found[2]), html)
+
+
 def plain_text(html: str) -> str:
     """Rendered HTML as readable text, with each formula once, between dollar signs."""
-    html = FORMULA.sub(lambda found: ("$${}$$" if found[1] else "${}$").format(found[2]), html)
+    html = with_typed_formulas(html)
     html = FOOTNOTE_MARK.sub(r"[\1]", BACKLINK.sub("", html))
     html = NEXT_CELL.sub(" | ", IMAGE.sub(r"\1", html))
     html = BLOCK_END.sub("\n\n", BREAK.sub("\n", ITEM.sub("\n• ", html)))

@@ -3,7 +3,6 @@
 import html
 import re
 from datetime import timedelta
-from http import HTTPStatus
 
 from django.db import models
 from django.utils.text import Truncator
@@ -44,10 +43,7 @@ def post(message: AddressedChat) -> None:
     except http.FetchError as error:
         raise PutOffError(str(error)) from error
     reason = f"HTTP {reply.status}"
-    if reply.status >= 500 or reply.status in (
-        HTTPStatus.REQUEST_TIMEOUT,
-        HTTPStatus.TOO_MANY_REQUESTS,
-    ):
+    if reply.says_try_later:
         raise PutOffError(reason, timedelta(seconds=reply.retry_after or 0))
     if reply.status >= 300:
         raise RejectedError(reason)

@@ -23,7 +23,7 @@ QUIET_TIME = timedelta(days=1)
 def changing_schedule(group: Group) -> Iterator[None]:
     """One change at a time in a group, as each reading's announcement hangs on the one before."""
     with transaction.atomic():
-        Group.objects.select_for_update(no_key=True).values("pk").get(pk=group.pk)
+        group.lock()
         yield
         _time_announcements(group)
 

@@ -1,4 +1,4 @@
-"""Readings as RFC 5545 events. The library is slow to load, so views import this when called."""
+"""Readings as RFC 5545 events."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -79,7 +79,7 @@ def _recent(viewer: Viewer) -> list[Reading]:
 
 
 def _calendar(name: str, schedules: Sequence[tuple[Viewer, Sequence[Reading]]]) -> HttpResponse:
-    from . import ics
+    from . import ics  # Its library is slow to load.
 
     events = (event for viewer, readings in schedules for event in ics.events_for(viewer, readings))
     return HttpResponse(ics.write(name, events), content_type="text/calendar; charset=utf-8")

@@ -14,7 +14,7 @@ from readinggroup.search import index
 from . import citations, details
 from .citations import Citation, identifiers, links
 from .citations.record import one_line
-from .identity import Shelf, lock_library, remember
+from .identity import Shelf, remember
 from .models import TITLE_LENGTH, Alias, Paper
 
 PASTE_LENGTH = 100_000
@@ -81,7 +81,7 @@ def add_paper(*, actor: Member, paper: str | Citation | Paper) -> Paper:
 def add_papers(*, actor: Member, papers: list[Citation]) -> list[Paper]:
     """A paper for each citation. Of many, only those with no title are looked up."""
     authorise(actor)
-    lock_library(actor.group)
+    actor.group.lock()  # No constraint can say that two titles are one paper.
     shelf = Shelf(actor.group, papers)
     found, new, changed = [], [], {}
     for citation in papers:
@@ -110,7 +110,7 @@ def add_papers(*, actor: Member, papers: list[Citation]) -> list[Paper]:
 def correct_paper(*, actor: Member, paper: Paper, to: Citation, fields: Collection[str]) -> Paper:
     """Set those fields for good. Returns the paper, or the one that it turned out to be."""
     authorise(actor, paper)
-    lock_library(actor.group)
+    actor.group.lock()
     paper.refresh_from_db()
     before = paper.as_citation()
     for name in fields:

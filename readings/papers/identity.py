@@ -94,11 +94,6 @@ def remember(names: Iterable[tuple[Paper, Citation]]) -> None:
     )
 
 
-def lock_library(group: Group) -> None:
-    """Writers take turns, since no constraint can say that two titles are one paper."""
-    Group.objects.select_for_update(no_key=True).values("pk").get(pk=group.pk)
-
-
 def similar_to(group: Group, title: str, *, is_unfinished: bool = False) -> list[Paper]:
     """The nearest few. A title that is still being typed also finds those that contain it."""
     key = title_key(title)

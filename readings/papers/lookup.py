@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from . import details
 from .citations import Citation
-from .identity import Shelf, lock_library, remember
+from .identity import Shelf, remember
 from .matching import likeness
 from .models import Paper, Turn
 from .sources import PAGE, Source, sources_for
@@ -46,7 +46,7 @@ def complete(paper: Paper) -> None:
         leased.update(look_up_at=retry_at, failed_look_ups=failures + 1)
     else:
         with transaction.atomic():
-            lock_library(paper.group)
+            paper.group.lock()
             # It may have been corrected, merged or given another link while we waited.
             if current := leased.select_related("group").first():
                 _record(current, found)

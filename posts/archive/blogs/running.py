@@ -11,8 +11,6 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from readinggroup.groups.models import Group
-
 from ..models import BlogImport
 from . import saving, staging
 from .survey import Survey, survey
@@ -28,7 +26,7 @@ THREADS = 3
 def start(run: BlogImport) -> bool:
     """Take a due run, unless another worker has. Any earlier run in the group gives way to it."""
     with transaction.atomic():
-        Group.objects.select_for_update(no_key=True).get(pk=run.group_id)
+        run.group.lock()
         taken = BlogImport.objects.filter(pk=run.pk, attempt=run.attempt, due_at=run.due_at).update(
             status=Status.RUNNING, attempt=F("attempt") + 1, due_at=timezone.now() + staging.LEASE
         )

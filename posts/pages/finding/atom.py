@@ -13,10 +13,10 @@ from django.utils.xmlutils import SimplerXMLGenerator
 
 from posts.models import Kind, Post
 from posts.summary.published import fill_in
-from readinggroup.addresses import absolute
+from readinggroup.addresses import absolute, with_absolute_links
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
-from readinggroup.markup.plain import FORMULA
+from readinggroup.markup.plain import with_typed_formulas
 from readinggroup.times import moment
 from readings.models import Reading
 
@@ -26,7 +26,6 @@ ENTRIES = 10
 
 Entry = dict[str, Any]
 
-_LINK_ON_THIS_SITE = re.compile(r'(<(?:a|img) [^>]*?\b(?:href|src)=")/(?!/)')
 _LABEL = re.compile(r"(/\d+)[^/]*/$")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -105,7 +104,6 @@ def _entry(
 
 def _for_a_reader(html: str) -> str:
     """A feed reader neither typesets maths nor knows this site's address."""
-    html = FORMULA.sub(lambda found: ("$${}$$" if found[1] else "${}$").format(found[2]), html)
-    html = _LINK_ON_THIS_SITE.sub(lambda link: link[1] + absolute("/"), html)
+    html = with_absolute_links(with_typed_formulas(html))
     # The renderer has removed every other character that XML forbids.
     return html.replace("\ufffe", "").replace("\uffff", "")

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import conditional_page, require_safe
 
 from posts.models import tag_slug
-from readinggroup.accounts.models import new_key
 from readinggroup.addresses import absolute
 from readinggroup.groups.access import group_page
+from readinggroup.groups.actions import revoke_feeds
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 
@@ -38,7 +38,7 @@ def secret_feed(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 def addresses(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     slug = viewer.group.slug
     if request.method == "POST":
-        Member.objects.filter(pk=viewer.require_member().pk).update(feed_key=new_key())
+        revoke_feeds(actor=viewer.require_member())
         messages.success(request, _("Your feeds have new addresses. The old ones no longer work."))
         return redirect("finding:feeds", slug)
     if viewer.member:

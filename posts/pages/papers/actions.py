@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
-from readings.papers.identity import lock_library
 from readings.papers.models import Paper
 
 from .upkeep import fold
@@ -33,7 +32,7 @@ def merge_papers(*, actor: Member, keep: Paper, drop: Paper) -> Paper:
         raise PermissionDenied(_("Only a leader or an admin can merge papers."))
     if keep == drop:
         raise ValidationError(_("Choose two different papers."))
-    lock_library(actor.group)
+    actor.group.lock()
     keep, drop = (get_object_or_404(Paper, pk=paper.pk) for paper in (keep, drop))
     if keep.pdf and drop.pdf:
         raise ValidationError(
@@ -49,7 +48,7 @@ def tell_apart(*, actor: Member, paper: Paper, other: Paper) -> None:
     authorise(actor, paper, other)
     if not may_merge(actor, paper, other):
         raise PermissionDenied(_("Only a leader or an admin can do that."))
-    lock_library(actor.group)
+    actor.group.lock()
     paper = get_object_or_404(Paper, pk=paper.pk)
     if other.title not in paper.differs_from:
         paper.differs_from.append(other.title)

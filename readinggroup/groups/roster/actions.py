@@ -112,8 +112,8 @@ def _remove(actor: Member, members: Sequence[Member], kind: Kind) -> int:
 
 def _held(actor: Member, members: Sequence[Member]) -> MemberQuerySet:
     """The members as they are now, with the group locked: two admins can't both step down."""
-    group = Group.objects.select_for_update().get(pk=actor.group_id)
-    return Member.objects.filter(group=group, pk__in=[member.pk for member in members])
+    actor.group.lock()
+    return Member.objects.filter(group=actor.group, pk__in=[member.pk for member in members])
 
 
 def _change(actor: Member, places: MemberQuerySet, kind: Kind, **fields: Any) -> int:

@@ -48,7 +48,7 @@ def import_roster(*, actor: Member, roster: Roster) -> Plan:
 @transaction.atomic
 def add_people(*, group: Group, roster: Roster, inviter: Member | None = None) -> Plan:
     """As `import_roster`, for the host."""
-    Group.objects.select_for_update().get(pk=group.pk)  # A double click waits for the first.
+    group.lock()  # A double click waits for the first.
     plan = plan_import(group, roster)
     now = timezone.now()
     added = Member.objects.bulk_create(

@@ -29,10 +29,7 @@ def fetch(
         return None
     except http.UnreachableError as error:
         raise BusyError from error
-    if (
-        reply.status in {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.REQUEST_TIMEOUT}
-        or reply.status >= 500
-    ):
+    if reply.says_try_later:
         raise BusyError(reply.retry_after)
     return reply if reply.status == HTTPStatus.OK else None
 
