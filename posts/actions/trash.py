@@ -34,7 +34,7 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         raise PermissionDenied(_("An admin removed this, so only an admin can bring it back."))
     writing.deleted_at, writing.is_removed = None, False
     update(writing, "deleted_at", "is_removed")
-    if writing.written_at:
+    if writing.is_searchable:
         index.put(writing.search_document())
 
 

@@ -66,6 +66,10 @@ class Writing(Content):
         return fingerprint(*self.wording)
 
     @property
+    def is_searchable(self) -> bool:
+        return self.written_at is not None and self.deleted_at is None
+
+    @property
     def is_plain(self) -> bool:
         return markup.is_plain(self.html)
 

@@ -4,17 +4,12 @@ from copy import copy
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify
 from readinggroup.groups.viewer import authorise
-from readinggroup.outbox.messages import Mail
-from readinggroup.times import day
 from readings.actions import Details
 from readings.actions.details import fill_in
 from readings.actions.ledger import changing_schedule, store
@@ -22,17 +17,12 @@ from readings.actions.readings import current, require_runner
 from readings.models import Reading, ReadingQuerySet, SwapOffer
 from readings.notices.actions import tell_of_changes
 
+from .swap_offers import offers_in, swap_declined, swap_request
+
 
 def swappable_with(reading: Reading) -> ReadingQuerySet:
     others = Reading.objects.in_group(reading.group).held().coming().filter(needs_leader=True)
     return others.exclude(pk=reading.pk).exclude(leader=reading.leader)
-
-
-def offers_in(member: Member) -> QuerySet[SwapOffer]:
-    """The group's offers that can still be accepted."""
-    coming = Reading.objects.in_group(member.group).coming()
-    offers = SwapOffer.objects.filter(offered__in=coming, wanted__in=coming)
-    return offers.select_related("offered__leader", "wanted__leader")
 
 
 def offer_swap(
@@ -101,40 +91,3 @@ def _swap(actor: Member, one: Reading, other: Reading, *, with_papers: bool) -> 
         fill_in(reading, slot if with_papers else {"leader": partner.leader})
         store(reading, before)
         tell_of_changes(actor, reading, before)
-
-
-def swap_request(member: Member, *, offer_id: int) -> Mail:
-    offer = offers_in(member).get(pk=offer_id, wanted__leader=member)
-    words = {"name": offer.offered.leader, "day": day(offer.wanted.meets_at)}
-    subject = _("%(name)s asks to swap for %(day)s") % words
-    return _mail(member, subject, describe(offer), _("Answer"))
-
-
-def swap_declined(member: Member, *, reading_id: int) -> Mail:
-    reading = Reading.objects.held().coming().get(pk=reading_id, leader=member)
-    text = _("Your swap was declined, so you still lead on %(day)s.") % {
-        "day": day(reading.meets_at)
-    }
-    return _mail(member, _("Your swap was declined"), text, _("See the schedule"))
-
-
-def describe(offer: SwapOffer) -> str:
-    """The offer, as put to the leader who is asked."""
-    words = {
-        "name": offer.offered.leader,
-        "yours": day(offer.wanted.meets_at),
-        "theirs": day(offer.offered.meets_at),
-    }
-    text = _("%(name)s would lead on %(yours)s, and you on %(theirs)s.") % words
-    if not (offer.offered.has_subject or offer.wanted.has_subject):
-        return text
-    papers = (
-        _("Papers go with their leaders.") if offer.with_papers else _("Papers keep their dates.")
-    )
-    return f"{text} {papers}"
-
-
-def _mail(member: Member, subject: str, text: str, action_label: str) -> Mail:
-    url = absolute(reverse("readings:schedule", args=[member.group.slug]))
-    context = {"text": text, "action_url": url, "action_label": action_label}
-    return Mail(subject, "readings/mail/swap", context)

@@ -57,8 +57,7 @@ def _move(rows: QuerySet[Row], author: Member, member: Member) -> None:
     while batch := list(rows.filter(author=author)[:BATCH]):
         for row in batch:
             row.author = member
-        found = [row for row in batch if not row.deleted_at and row.written_at]
-        documents = [row.search_document() for row in found]
+        documents = [row.search_document() for row in batch if row.is_searchable]
         with transaction.atomic():
             moved = rows.filter(pk__in=[row.pk for row in batch])
             moved.update(author=member, version=F("version") + 1)

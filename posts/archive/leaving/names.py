@@ -101,9 +101,7 @@ def _save(row: Any, before: dict[str, str], after: dict[str, Any]) -> None:
         after["html"] = row.html
     if isinstance(row, Writing):
         after["version"] = F("version") + 1
-    is_searched = isinstance(row, Reading) or (
-        isinstance(row, Post | Comment) and row.written_at and not row.deleted_at
-    )
+    is_searched = isinstance(row, Reading) or (isinstance(row, Writing) and row.is_searchable)
     with transaction.atomic():
         # Whoever has edited it meanwhile keeps their edit.
         if type(row).objects.filter(pk=row.pk, **before).update(**after) and is_searched:

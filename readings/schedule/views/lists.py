@@ -7,7 +7,7 @@ from readinggroup.paging import page_of
 from readings import dates
 from readings.models import Reading, ReadingQuerySet, may_add_readings
 
-from ..swaps import describe, offers_in
+from ..swap_offers import describe, offers_in
 from ..term import kept_from_public
 
 PAGE_SIZE = 30

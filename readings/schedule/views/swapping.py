@@ -11,6 +11,7 @@ from readings.views.finding import find_own_reading
 
 from .. import swaps
 from ..forms import SwapForm
+from ..swap_offers import offers_in
 
 
 @member_page
@@ -23,7 +24,7 @@ def swap(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
                 return redirect("readings:swap", member.group.slug, pk)
             messages.success(request, _("Swapped."))
             return redirect("readings:schedule", member.group.slug)
-    offer = swaps.offers_in(member).filter(offered=reading).first()
+    offer = offers_in(member).filter(offered=reading).first()
     context = {"form": form, "reading": reading, "offer": offer}
     return render(request, "readings/schedule/swap.html", context)
 
@@ -31,7 +32,7 @@ def swap(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def answer_swap(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    if not (offer := swaps.offers_in(member).filter(pk=pk).first()):
+    if not (offer := offers_in(member).filter(pk=pk).first()):
         messages.info(request, _("That request no longer stands."))
     elif "accept" in request.POST:
         swaps.accept_swap(actor=member, offer=offer)

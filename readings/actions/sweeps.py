@@ -1,0 +1,51 @@
+"""What happens to readings with nobody asking."""
+
+import logging
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from readinggroup.groups.models import Member
+
+from ..models import FocusPaper, Reading, SwapOffer
+from ..notices.actions import send_announcement
+from .ledger import changing_schedule
+
+logger = logging.getLogger(__name__)
+
+
+def announce_due_readings() -> None:
+    """Announce planned readings whose turn has come, and those that waited for a title."""
+    now = timezone.now()
+    untitled = FocusPaper.objects.filter(paper__title="").values("reading")
+    has_its_turn = Q(status=Reading.Status.PLANNED, announce_at__lte=now)
+    has_its_title = Q(status=Reading.Status.ANNOUNCED, announcement_owed=True) & ~Q(pk__in=untitled)
+    for is_due in (has_its_turn, has_its_title):
+        due = Reading.objects.filter(is_due, meets_at__gt=now, group__archived_at=None)
+        for reading in due.select_related("group"):
+            try:
+                with changing_schedule(reading.group):
+                    # Another worker, or the leader, may have got there first.
+                    if still_due := due.in_group(reading.group).filter(pk=reading.pk).first():
+                        _announce(still_due)
+            except Exception:
+                logger.exception("Could not announce reading %s", reading.pk)
+
+
+def reopen_abandoned_dates() -> None:
+    """Groups know nothing of readings, so a leader's departure is noticed here."""
+    departed = Member.objects.exclude(removed_at=None)
+    abandoned = Reading.objects.coming().filter(leader__in=departed)
+    if ids := list(abandoned.order_by().values_list("pk", flat=True)):
+        with transaction.atomic():
+            SwapOffer.objects.filter(Q(offered__in=ids) | Q(wanted__in=ids)).delete()
+            abandoned.update(leader=None, sequence=F("sequence") + 1)
+
+
+def _announce(reading: Reading) -> None:
+    reading.status = Reading.Status.ANNOUNCED
+    reading.announced_at = reading.announced_at or timezone.now()
+    reading.sequence += 1
+    reading.save()
+    send_announcement(reading)
