@@ -40,6 +40,7 @@ def test_a_roster_goes_in_is_mailed_and_comes_out(logins, mailoutbox):
 
 def test_the_host_can_name_an_encoding_that_no_guess_would_find(logins):
     logins.write_bytes("name;email\nŁucja Dąbek;ld@example.org".encode("cp1250"))
+    assert "its encoding is a guess" in run("import_roster", "lab", logins, "--dry-run")
     assert "Added: Łucja Dąbek" in run("import_roster", "lab", logins, "--encoding", "cp1250")
     with pytest.raises(CommandError, match="is not known"):
         run("import_roster", "lab", logins, "--encoding", "polish")

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from readinggroup.addresses import address_is_loopback
+from readinggroup.decoding import encoding_of
 from readinggroup.outbox.delivery import deliver
 
 from ...roster.entries import MAX_SIZE, Roster
@@ -31,13 +32,15 @@ class Command(BaseCommand):
         group = group_named(slug)
         if group.archived_at:
             raise CommandError(f"{group} is archived. An admin can reopen it in its settings.")
-        with file.open("rb") as content:
-            text = text_of_file(content.read(MAX_SIZE + 1), options["encoding"])
-        roster = read_roster(text, domain=domain)
+        with file.open("rb") as opened:
+            content = opened.read(MAX_SIZE + 1)
+        roster = read_roster(text_of_file(content, options["encoding"]), domain=domain)
         if not roster.people:
             raise CommandError(_why_nobody(file, roster))
         plan = plan_import(group, roster) if dry_run else add_people(group=group, roster=roster)
         self._report(roster, plan, added="Would add" if dry_run else "Added")
+        if not options["encoding"]:
+            self._report_guess(encoding_of(content))
         if plan.invitations and settings.MAIL_IS_SET_UP and address_is_loopback():
             self.stdout.write(
                 f"Links in invitations lead to {settings.SITE_URL}, which opens on this computer "
@@ -64,6 +67,13 @@ class Command(BaseCommand):
         )
         if roster.needs_domain:
             write("To add the logins too, run this again with --domain.")
+
+    def _report_guess(self, encoding: str | None) -> None:
+        if encoding and not encoding.lower().startswith(("utf", "ascii")):
+            self.stdout.write(
+                f"The file is not in Unicode, so its encoding is a guess: {encoding}. If names "
+                "look wrong, correct them on the roster; next time, give --encoding or use UTF-8."
+            )
 
     def _send(self) -> None:
         deliver()
