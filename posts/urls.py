@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from .models import Comment, Post
 from .views import comments, files, history, posts, trash, typing_aids
 
-post = [
+one_post = [
     path("comments/", comments.comment_on_post, name="comment_on_post"),
     path("edit/", posts.edit_post, name="edit"),
     path("pin/", posts.pin, name="pin"),
@@ -12,20 +12,20 @@ post = [
     path("delete/", trash.delete, {"model": Post}, name="delete"),
     path("restore/", trash.restore, {"model": Post}, name="restore"),
 ]
-comment = [
+one_comment = [
     path("edit/", comments.edit_comment, name="edit_comment"),
     path("delete/", trash.delete, {"model": Comment}, name="delete_comment"),
     path("restore/", trash.restore, {"model": Comment}, name="restore_comment"),
 ]
-reading = [
+one_reading = [
     path("write/<slug:kind>/", posts.write, name="write"),
     path("comments/", comments.comment_on_reading, name="comment_on_reading"),
     path("files/", files.attach_to_reading, name="attach_to_reading"),
 ]
-group: list[URLPattern | URLResolver] = [
-    path("posts/<id:pk>/", include(post)),
-    path("comments/<id:pk>/", include(comment)),
-    path("readings/<id:pk>/", include(reading)),
+one_group: list[URLPattern | URLResolver] = [
+    path("posts/<id:pk>/", include(one_post)),
+    path("comments/<id:pk>/", include(one_comment)),
+    path("readings/<id:pk>/", include(one_reading)),
     path("write/", posts.write_note, name="write_note"),
     path("write/save/", typing_aids.autosave, name="autosave"),
     path("write/preview/", typing_aids.preview, name="preview"),
@@ -38,4 +38,4 @@ group: list[URLPattern | URLResolver] = [
 ]
 
 app_name = "posts"
-urlpatterns = [path("g/<slug:slug>/", include(group))]
+urlpatterns = [path("g/<slug:slug>/", include(one_group))]

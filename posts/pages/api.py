@@ -2,7 +2,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 
 from posts.models import Post
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.accounts.api import ApiRequest
 from readinggroup.addresses import absolute
 from readinggroup.groups.viewer import Viewer
@@ -25,7 +25,7 @@ def get_post(request: ApiRequest, post_id: int) -> PostOut:
     """A published post, as typed and as rendered."""
     viewer = Viewer.find(request.auth, posts=post_id)
     post = get_object_or_404(Post.objects.visible_to(viewer), pk=post_id)
-    fill_in([post], viewer)
+    fill_in_summaries([post], viewer)
     return PostOut(
         id=post.pk,
         url=absolute(post.get_absolute_url()),

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from posts.models import Comment, Kind, Post, PostQuerySet
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import Page, page_number
@@ -66,7 +66,7 @@ def render_cards(listed: Sequence[Card], viewer: Viewer) -> list[SafeString]:
             .prefetch_related("tags")
             .in_bulk([card.pk for card in missing])
         )
-        fill_in(posts.values(), viewer)
+        fill_in_summaries(posts.values(), viewer)
         for post in posts.values():
             if post.reading:
                 post.reading.group = viewer.group

@@ -9,7 +9,7 @@ from posts.standing import standings
 from readinggroup.groups.models import MOST_BEST_WEEKS, Member
 from readinggroup.groups.notifications.actions import notify
 from readinggroup.groups.viewer import authorise
-from readings.actions.readings import require_runner
+from readings.actions.readings import require_leader
 from readings.models import Reading
 
 from . import mails
@@ -19,7 +19,7 @@ from .models import Occasion, Round
 def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
     """Mail those who are past a deadline and could still catch up. Once a day at most."""
     authorise(actor, reading)
-    require_runner(actor, reading)
+    require_leader(actor, reading)
     behind = [
         each for each in standings([reading], actor.group.members.current()) if each.is_behind
     ]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from posts.models import Kind, Post
 from posts.standing import Standing, State, standings
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group, Member, Mode, Step
 from readinggroup.groups.viewer import Viewer
@@ -109,7 +109,7 @@ def meeting_day(member: Member, reading_id: int) -> Mail:
     summaries = Post.objects.visible_to(viewer).filter(reading=reading, kind=Kind.SUMMARY)
     summary = summaries.select_related("author").order_by("published_at").last()
     if summary:
-        fill_in([summary], viewer)
+        fill_in_summaries([summary], viewer)
     is_today = timezone.localdate(reading.meets_at) == timezone.localdate()
     subject = (
         _("Today at %(time)s: %(reading)s") if is_today else _("%(day)s, %(time)s: %(reading)s")

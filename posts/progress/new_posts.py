@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from posts.models import Post
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group, Member
 from readinggroup.groups.notifications.actions import notify
@@ -99,7 +99,7 @@ def new_post(member: Member, post_id: int) -> Mail | None:
     if member.post_mail == Member.PostMail.NEVER:
         return None
     post = _news_for(member).get(pk=post_id)
-    fill_in([post], Viewer.of(member))
+    fill_in_summaries([post], Viewer.of(member))
     context = {
         "post": post,
         "action_label": _("Read and reply"),
@@ -120,7 +120,7 @@ def digest(member: Member, day: str) -> Mail | None:
     if not count:
         return None
     shown = list(posts.order_by("published_at")[:DIGEST_POSTS])
-    fill_in(shown, Viewer.of(member))
+    fill_in_summaries(shown, Viewer.of(member))
     subject = ngettext("%(count)d new post", "%(count)d new posts", count) % {"count": count}
     context = {
         "entries": [(post, _opening(post)) for post in shown],

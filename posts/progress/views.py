@@ -26,7 +26,7 @@ from . import actions
 from .forms import BestWeeksForm, PeriodForm
 from .participation import Week, as_table, counted_readings, records
 
-MEMBERS_A_PAGE = 50
+MEMBERS_PER_PAGE = 50
 USUAL_WEEKS = 30
 
 
@@ -79,7 +79,7 @@ def participation(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(request.get_full_path())
     period = _period(request, member)
     readings = _readings_in(period, member)
-    page = page_of(request, _shown_to(member), MEMBERS_A_PAGE)
+    page = page_of(request, _shown_to(member), MEMBERS_PER_PAGE)
     context = {
         "readings": readings,
         "records": records(readings, page.rows),

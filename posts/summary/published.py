@@ -27,7 +27,7 @@ CHANGEABLE = (
 )
 
 
-def fill_in(posts: Iterable[Post], viewer: Viewer) -> None:
+def fill_in_summaries(posts: Iterable[Post], viewer: Viewer) -> None:
     """Give the summaries among these posts their whole `html` and `text`. Never save them."""
     summaries = [post for post in posts if post.kind == Kind.SUMMARY]
     if not summaries:

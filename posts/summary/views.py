@@ -84,7 +84,7 @@ def publish(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def markdown(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     summaries = Post.objects.visible_to(viewer).filter(reading=pk, kind=Kind.SUMMARY)
     post = get_object_or_404(summaries.order_by("-pk")[:1])
-    published.fill_in([post], viewer)
+    published.fill_in_summaries([post], viewer)
     return render(request, "summary/markdown.html", {"post": post})
 
 

@@ -14,14 +14,14 @@ from ..diff import changes
 from ..models import Post, Revision
 from .posts import own_post
 
-EDITS_A_PAGE = 5
+EDITS_PER_PAGE = 5
 
 
 @member_page
 @require_safe
 def history(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     post = own_post(member, pk)
-    page = page_of(request, post.revisions.order_by("-pk"), EDITS_A_PAGE)
+    page = page_of(request, post.revisions.order_by("-pk"), EDITS_PER_PAGE)
     newer = post.revisions.filter(pk__gt=page.rows[0].pk).first() if page.rows else None
     edits = [
         (revision, list(changes(_words(revision), _words(after))))

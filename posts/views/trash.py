@@ -20,6 +20,8 @@ from ..actions.drafts import discard_draft
 from ..models import TRASH_KEEPS, Comment, Kind, Post
 from ..sheets import Place, Sheet
 
+UNPUBLISHED_PER_PAGE = 50
+
 Model = type[Post] | type[Comment]
 
 
@@ -32,7 +34,9 @@ def mine(request: HttpRequest, member: Member) -> HttpResponse:
     trash = [each for model in (Post, Comment) for each in _trash(model, member)]
     context = {
         "drafts": [(draft, Place.of(draft).url(member.group.slug)) for draft in drafts],
-        "page": page_of(request, unpublished.select_related("paper").order_by("-pk"), 50),
+        "page": page_of(
+            request, unpublished.select_related("paper").order_by("-pk"), UNPUBLISHED_PER_PAGE
+        ),
         "trash": [
             (each, each._meta.model_name, each.can_be_restored_by(member))
             for each in sorted(trash, key=lambda each: str(each.deleted_at), reverse=True)

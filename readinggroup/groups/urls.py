@@ -8,7 +8,7 @@ from .views import entering, settings, starting
 
 app_name = "groups"
 
-_of_a_group = [
+one_group = [
     path("people/", roster.people, name="people"),
     path("people/invite/", inviting.invite, name="invite"),
     path("people/invite/confirm/", inviting.confirm, name="confirm_invitations"),
@@ -44,5 +44,5 @@ urlpatterns = [
         name="copied_invitation",
     ),
     path("join/<slug:key>/", entering.join, name="join"),
-    path("g/<slug:slug>/", include(_of_a_group)),
+    path("g/<slug:slug>/", include(one_group)),
 ]

@@ -11,7 +11,7 @@ from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
 from readinggroup.times import moment
 from readings import dates
-from readings.actions.readings import require_runner
+from readings.actions.readings import require_leader
 from readings.models import Absence, Extension, Reading
 
 LONGEST_ABSENCE_DAYS = 366
@@ -70,7 +70,7 @@ def extend_deadline(
 ) -> Extension:
     """Give one member longer. For everyone, change the reading's own deadline."""
     authorise(actor, reading, member)
-    require_runner(actor, reading)
+    require_leader(actor, reading)
     dates.check_year(due, "due")
     if step not in reading.steps:
         raise ValidationError({"step": _("This reading does not have that step.")})
@@ -87,7 +87,7 @@ def extend_deadline(
 
 def withdraw_extension(*, actor: Member, extension: Extension) -> None:
     authorise(actor, extension.reading)
-    require_runner(actor, extension.reading)
+    require_leader(actor, extension.reading)
     with transaction.atomic():
         _refresh_calendars(extension.reading)
         extension.delete()

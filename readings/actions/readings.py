@@ -109,7 +109,8 @@ def current(reading: Reading) -> Reading:
     return get_object_or_404(Reading.objects.in_group(reading.group), pk=reading.pk)
 
 
-def require_runner(actor: Member, reading: Reading) -> None:
+def require_leader(actor: Member, reading: Reading) -> None:
+    """Every admin has the leader's powers."""
     if not reading.is_run_by(actor):
         raise PermissionDenied(_("Only this reading’s leader or an admin can do that."))
 
@@ -171,7 +172,7 @@ def _starting_point(actor: Member, details: Details) -> Reading:
 def _require_say(actor: Member, reading: Reading, details: Details) -> None:
     """A member may also fill in an open date by taking it. Only admins choose for others."""
     if not (reading.may_be_taken_by(actor) and details.get("leader") == actor):
-        require_runner(actor, reading)
+        require_leader(actor, reading)
     if not actor.is_admin and details.get("leader") not in (actor, None):
         raise PermissionDenied(_("Only an admin can make someone else the leader."))
 

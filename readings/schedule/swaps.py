@@ -13,7 +13,7 @@ from readinggroup.groups.viewer import authorise
 from readings.actions import Details
 from readings.actions.details import fill_in
 from readings.actions.ledger import changing_schedule, store
-from readings.actions.readings import current, require_runner
+from readings.actions.readings import current, require_leader
 from readings.models import Reading, ReadingQuerySet, SwapOffer
 from readings.notices.actions import tell_of_changes
 
@@ -32,7 +32,7 @@ def offer_swap(
     authorise(actor, reading, wanted)
     with changing_schedule(actor.group):
         reading, wanted = current(reading), current(wanted)
-        require_runner(actor, reading)
+        require_leader(actor, reading)
         if not reading.is_coming or reading.is_cancelled or wanted not in swappable_with(reading):
             raise ValidationError({"wanted": _("Choose two coming dates with different leaders.")})
         if actor.is_admin or wanted.may_be_taken_by(actor):
@@ -57,7 +57,7 @@ def accept_swap(*, actor: Member, offer: SwapOffer) -> None:
     authorise(actor, offer.wanted)
     with changing_schedule(actor.group):
         offer = get_object_or_404(offers_in(actor), pk=offer.pk)
-        require_runner(actor, offer.wanted)
+        require_leader(actor, offer.wanted)
         _swap(actor, offer.offered, offer.wanted, with_papers=offer.with_papers)
 
 
@@ -65,7 +65,7 @@ def drop_swap(*, actor: Member, offer: SwapOffer) -> None:
     """Take back an offer, or decline one."""
     authorise(actor, offer.wanted)
     if actor.pk != offer.offered.leader_id:
-        require_runner(actor, offer.wanted)
+        require_leader(actor, offer.wanted)
     with changing_schedule(actor.group):
         if offer.offered.leader and offer.offered.leader != actor:
             notify(

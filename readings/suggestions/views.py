@@ -19,7 +19,7 @@ from . import actions
 from .forms import ImportForm, SuggestionForm
 from .models import Suggestion, SuggestionQuerySet
 
-SUGGESTIONS_A_PAGE = 25
+SUGGESTIONS_PER_PAGE = 25
 
 
 @member_page
@@ -37,7 +37,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
         .order_by(F("vote_count").desc(), "-pk")
         .prefetch_related("paper", "member")
     )
-    page = page_of(request, ranked, SUGGESTIONS_A_PAGE)
+    page = page_of(request, ranked, SUGGESTIONS_PER_PAGE)
     context = {
         "section": "library",
         "form": form,

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from readinggroup.addresses import ids_among
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
-from readings.actions.readings import require_runner
+from readings.actions.readings import require_leader
 from readings.models import Reading
 from readings.papers.models import Paper
 
@@ -17,7 +17,7 @@ def find_reading(member: Member, pk: int) -> Reading:
 def find_own_reading(member: Member, pk: int) -> Reading:
     """For pages that only its leader and admins may open."""
     reading = find_reading(member, pk)
-    require_runner(member, reading)
+    require_leader(member, reading)
     return reading
 
 

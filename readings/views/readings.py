@@ -13,7 +13,7 @@ from readinggroup.groups.access import admin_page, member_page
 from readinggroup.groups.models import Member
 from readinggroup.times import day, moment
 from readings import actions
-from readings.actions.readings import require_runner
+from readings.actions.readings import require_leader
 from readings.forms.readings import CancelForm, ReadingForm
 from readings.models import Reading, may_add_readings
 
@@ -36,7 +36,7 @@ def announce(request: HttpRequest, member: Member) -> HttpResponse:
 def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_reading(member, pk)
     if not reading.may_be_taken_by(member):
-        require_runner(member, reading)
+        require_leader(member, reading)
     return _reading_form(request, member, reading)
 
 

@@ -15,7 +15,7 @@ from django.template.loader import get_template
 from django.utils import timezone
 
 from posts.models import Attachment, Comment, Post
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.groups.viewer import Viewer
 from readings.models import Claim, Reading
 from readings.papers.models import Paper
@@ -68,7 +68,7 @@ class StaticCopy:
 
     def _write_posts(self) -> None:
         for posts in in_batches(self.posts.prefetch_related("tags", self.comments)):
-            fill_in(posts, self.viewer)
+            fill_in_summaries(posts, self.viewer)
             readings = self._readings().in_bulk({post.reading_id for post in posts} - {None})
             for post in posts:
                 tags = sorted(tag.name for tag in post.tags.all())

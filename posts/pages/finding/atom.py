@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.xmlutils import SimplerXMLGenerator
 
 from posts.models import Kind, Post
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute, with_absolute_links
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
@@ -70,7 +70,7 @@ def _newest(viewer: Viewer, tag: str) -> QuerySet[Post, Any]:
 
 def _whole_summaries(viewer: Viewer, ids: list[int]) -> dict[int, str]:
     summaries = list(Post.objects.visible_to(viewer).filter(pk__in=ids)) if ids else []
-    fill_in(summaries, viewer)
+    fill_in_summaries(summaries, viewer)
     return {summary.pk: summary.html for summary in summaries}
 
 

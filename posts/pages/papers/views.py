@@ -31,7 +31,7 @@ from .forms import LibraryFilter, containing
 from .history import papers_read, with_occasions
 from .terms import top_terms
 
-PAPERS_A_PAGE = 25
+PAPERS_PER_PAGE = 25
 TITLES_CHARTED = 300
 
 
@@ -40,7 +40,7 @@ TITLES_CHARTED = 300
 def index(request: HttpRequest, member: Member) -> HttpResponse:
     viewer = Viewer.of(member)
     form = LibraryFilter(request.GET)
-    page = page_of(request, form.papers(viewer).defer("abstract"), PAPERS_A_PAGE)
+    page = page_of(request, form.papers(viewer).defer("abstract"), PAPERS_PER_PAGE)
     titles = papers_read(viewer).order_by("-pk").values_list("title", flat=True)[:TITLES_CHARTED]
     context = {
         "form": form,

@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 
 from posts.models import Post, PostQuerySet, Tag
-from posts.summary.published import fill_in
+from posts.summary.published import fill_in_summaries
 from readinggroup.groups.access import group_page
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
@@ -107,7 +107,7 @@ def person(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
 def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     if not (posts := _post(viewer, pk)):
         raise Http404
-    fill_in(posts, viewer)
+    fill_in_summaries(posts, viewer)
     [found] = posts
     if found.reading:
         found.reading.group = viewer.group

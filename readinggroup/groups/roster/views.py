@@ -30,7 +30,7 @@ from . import actions
 from .exporting import roster_rows
 from .forms import PlaceForm
 
-PAGE_SIZE = 50
+ROWS_PER_PAGE = 50
 
 _BULK_ACTIONS: dict[str, Callable[..., int]] = {
     "resend": actions.resend_invitations,
@@ -47,7 +47,7 @@ _BULK_ACTIONS: dict[str, Callable[..., int]] = {
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     members = member.group.members.order_by(Lower("name"), "pk")
     if not member.is_admin:
-        page = page_of(request, members.current().exclude(email=""), PAGE_SIZE)
+        page = page_of(request, members.current().exclude(email=""), ROWS_PER_PAGE)
         return render(request, "groups/people.html", {"page": page})
 
     shown = request.GET.get("show", "")
@@ -56,7 +56,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         members = members.filter(user=None)
     if words := storable(request.GET.get("q", "")).strip()[:100]:
         members = members.filter(Q(name__icontains=words) | Q(email__icontains=words))
-    page = page_of(request, members.exclude(email="").select_related("user"), PAGE_SIZE)
+    page = page_of(request, members.exclude(email="").select_related("user"), ROWS_PER_PAGE)
     has_mail = settings.MAIL_IS_SET_UP
     failures = failing_addresses(place.email for place in page)
     context = {
@@ -111,7 +111,9 @@ def export(request: HttpRequest, admin: Member) -> HttpResponse:
 @admin_page
 def log(request: HttpRequest, admin: Member) -> HttpResponse:
     changes = admin.group.roster_changes.select_related("member", "by").order_by("-pk")
-    return render(request, "groups/roster/log.html", {"page": page_of(request, changes, PAGE_SIZE)})
+    return render(
+        request, "groups/roster/log.html", {"page": page_of(request, changes, ROWS_PER_PAGE)}
+    )
 
 
 @admin_page

@@ -10,13 +10,13 @@ from readings.models import Reading, ReadingQuerySet, may_add_readings
 from ..swap_offers import describe, offers_in
 from ..term import kept_from_public
 
-PAGE_SIZE = 30
+READINGS_PER_PAGE = 30
 
 
 @group_page
 def coming(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     readings = _readings(viewer).filter(meets_at__gte=dates.start_of_today(viewer.group))
-    page = page_of(request, readings.order_by("meets_at", "pk"), PAGE_SIZE)
+    page = page_of(request, readings.order_by("meets_at", "pk"), READINGS_PER_PAGE)
     context: dict[str, object] = {"page": page}
     if member := viewer.member:
         absences = list(member.absences.all())
@@ -33,7 +33,7 @@ def coming(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @group_page
 def past(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     readings = _readings(viewer).filter(meets_at__lt=dates.start_of_today(viewer.group))
-    page = page_of(request, readings.order_by("-meets_at", "-pk"), PAGE_SIZE)
+    page = page_of(request, readings.order_by("-meets_at", "-pk"), READINGS_PER_PAGE)
     return render(request, "readings/schedule/past.html", {"page": page, "is_past": True})
 
 

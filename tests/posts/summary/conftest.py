@@ -34,7 +34,7 @@ def shown_to(reading):
 
     def summary(member):
         post = reading.posts.get(kind="summary")
-        published.fill_in([post], Viewer(reading.group, member))
+        published.fill_in_summaries([post], Viewer(reading.group, member))
         return post.html + post.text
 
     return summary

@@ -160,9 +160,9 @@ def test_a_summary_seen_before_costs_two_queries(
     group, peer, naps, publish, django_assert_num_queries
 ):
     post = publish()
-    published.fill_in([copy(post)], Viewer(group, peer))
+    published.fill_in_summaries([copy(post)], Viewer(group, peer))
     with django_assert_num_queries(2):
-        published.fill_in([post], Viewer(group, peer))
+        published.fill_in_summaries([post], Viewer(group, peer))
 
 
 def test_deleting_the_group_takes_its_summaries_along(group, naps, publish, reword):
