@@ -77,7 +77,7 @@ def failing_addresses(addresses: Iterable[str]) -> dict[str, str]:
 def drop_waiting() -> None:
     """Give up all whose time has come. In a restored backup, it may have been sent since."""
     now = timezone.now()
-    Message.objects.waiting().filter(send_at__lte=now).update(
+    Message.objects.filter(finished_at=None, send_at__lte=now).update(
         status=Status.DECLINED, finished_at=now
     )
 

@@ -11,13 +11,19 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from . import chat, mail
-from .messages import AddressedChat, Mail, MailServerError, PutOffError, RejectedError
+from . import chat, leases, mail
+from .messages import (
+    AddressedChat,
+    Mail,
+    MailServerError,
+    PutOffError,
+    RejectedError,
+    UnreachableError,
+)
 from .models import ERROR_LENGTH, Bounce, Channel, Message, MessageQuerySet, Status
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(minutes=2)
 FIRST_WAIT = timedelta(seconds=10)
 LONGEST_WAIT = timedelta(minutes=10)
 
@@ -26,14 +32,17 @@ def deliver(*, key: str | None = None, seconds: float = float("inf")) -> bool:
     """Send all that is due, or just one key's message. False means that time ran out first."""
     stop = time.monotonic() + seconds
     messages = Message.objects.filter(key=key) if key else Message.objects.all()
+    leases.release_lapsed()
     _close_hopeless(messages)
+    if not settings.MAIL_IS_SET_UP:
+        messages = messages.exclude(channel=Channel.MAIL)
     with closing(mail.MailServer()) as server:
-        while message := _lease(messages):
+        while message := leases.take(messages):
             try:
                 _attempt(message, server)
             except MailServerError as error:
                 logger.warning("The mail server takes no mail: %s", error)
-                _try_later(message, str(error))
+                _try_later(message, str(error), backs_off=not isinstance(error, UnreachableError))
                 # The rest would fail too, each after its own timeout. The next sweep tries again.
                 messages = messages.exclude(channel=Channel.MAIL)
             if time.monotonic() > stop:
@@ -52,24 +61,10 @@ def _close_hopeless(messages: MessageQuerySet) -> None:
             rows.update(status=status, finished_at=now)
 
 
-def _lease(messages: MessageQuerySet) -> Message | None:
-    """Take the most pressing message. If this worker dies, the lease runs out by itself."""
-    if not settings.MAIL_IS_SET_UP:
-        messages = messages.exclude(channel=Channel.MAIL)
-    while True:
-        now = timezone.now()
-        due = messages.due().filter(expires_at__gt=now)
-        message = due.order_by("is_bulk", "next_try_at").first()
-        if message is None:
-            return None
-        message.tries += 1
-        if due.filter(pk=message.pk).update(next_try_at=now + LEASE, tries=message.tries):
-            return message
-
-
 def _attempt(message: Message, server: mail.MailServer) -> None:
     try:
-        sent = _send(message, server)
+        with leases.renewing(message):
+            sent = _send(message, server)
     except MailServerError:
         raise
     except PutOffError as error:
@@ -104,11 +99,23 @@ def _send(message: Message, server: mail.MailServer) -> bool:
 
 
 def _try_later(
-    message: Message, error: str, *, put_off: bool = False, at_least: timedelta = timedelta()
+    message: Message,
+    error: str,
+    *,
+    put_off: bool = False,
+    backs_off: bool = True,
+    at_least: timedelta = timedelta(),
 ) -> None:
-    wait = min(FIRST_WAIT * 2 ** min(message.tries - 1, 10), LONGEST_WAIT)
+    doublings = min(message.tries - 1, 10) if backs_off else 0
+    wait = min(FIRST_WAIT * 2**doublings, LONGEST_WAIT)
     next_try_at = min(timezone.now() + max(wait, at_least), message.expires_at)
-    _record(message, next_try_at=next_try_at, error=_short(error), put_off=put_off)
+    _record(
+        message,
+        status=Status.WAITING,
+        next_try_at=next_try_at,
+        error=_short(error),
+        put_off=put_off,
+    )
 
 
 def _finish(message: Message, status: Status, error: str = "") -> None:
@@ -116,14 +123,13 @@ def _finish(message: Message, status: Status, error: str = "") -> None:
 
 
 def _record(message: Message, **fields: object) -> None:
-    """Outwait a locked or restarting database, since an unrecorded message would go twice."""
-    stop = time.monotonic() + LEASE.total_seconds()
+    """Outwait a locked, full or absent database, since an unrecorded message would go twice."""
     while True:
         try:
             Message.objects.filter(pk=message.pk).update(**fields)
             return
         except (InterfaceError, OperationalError):
-            if time.monotonic() > stop:
+            if timezone.now() > message.expires_at:
                 raise
             connection.close_if_unusable_or_obsolete()
             time.sleep(1)

@@ -16,9 +16,18 @@ from django.utils.translation import gettext as _
 
 from readinggroup.markup.plain import FORMULA, IMAGE
 
-from .messages import Mail, MailServerError, PutOffError, RejectedError, SendingError
+from .messages import (
+    Mail,
+    MailServerError,
+    PutOffError,
+    RejectedError,
+    SendingError,
+    UnreachableError,
+)
 
 SUBJECT_LENGTH = 200
+# A server may keep a mail and be slow to say so. Giving up on it early would send it twice.
+REPLY_SECONDS = 120
 # Closing down, and the ways of saying "sign in first": no fault of the recipient's.
 SERVER_FAULTS = {421, 530, 534, 535, 538}
 LINK_WITHIN_SITE = re.compile(r'(<a [^>]*?href=")(?=/(?!/))')
@@ -87,9 +96,12 @@ class MailServer:
 
     def _send(self, email: EmailMultiAlternatives) -> None:
         try:
-            self.backend.open()
-        except OSError as error:
+            if self.backend.open() and (smtp := getattr(self.backend, "connection", None)):
+                smtp.sock.settimeout(REPLY_SECONDS)
+        except smtplib.SMTPResponseException as error:
             raise MailServerError(_describe(error)) from error
+        except OSError as error:
+            raise UnreachableError(_describe(error)) from error
         try:
             self.backend.send_messages([email])
         except smtplib.SMTPRecipientsRefused as error:

@@ -55,3 +55,7 @@ class PutOffError(SendingError):
 
 class MailServerError(SendingError):
     """No mail can go until the server, or the settings for it, are mended."""
+
+
+class UnreachableError(MailServerError):
+    """Nothing answered, so neither the message nor the login is at fault."""

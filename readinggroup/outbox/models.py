@@ -19,6 +19,7 @@ class Channel(models.TextChoices):
 
 class Status(models.TextChoices):
     WAITING = "waiting", _("Waiting")
+    SENDING = "sending", _("Being sent")
     SENT = "sent", _("Sent")
     DECLINED = "declined", _("No longer needed")
     EXPIRED = "expired", _("Too late to send")
@@ -56,7 +57,7 @@ class Message(models.Model):
     send_at = models.DateTimeField()
     # Not indexed: SQLite would prefer that index, and sort the whole queue for every message.
     expires_at = models.DateTimeField()
-    # Doubles as the lease: a worker takes the row by moving this ahead.
+    # While it is being sent, the end of the worker's lease.
     next_try_at = models.DateTimeField()
     tries = models.PositiveIntegerField(default=0)
     # The server works, but asked us to try this recipient later.
@@ -73,7 +74,10 @@ class Message(models.Model):
                 fields=["is_bulk", "next_try_at"],
                 condition=Q(status=Status.WAITING),
                 name="message_queue",
-            )
+            ),
+            models.Index(
+                fields=["next_try_at"], condition=Q(status=Status.SENDING), name="message_leases"
+            ),
         ]
 
     @property

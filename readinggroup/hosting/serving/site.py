@@ -8,6 +8,7 @@ import signal
 import socket
 import threading
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -15,7 +16,7 @@ from celery import beat
 from celery.worker import WorkController
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connections
+from django.db import OperationalError, connections
 from django.urls import get_resolver
 from django.utils import timezone
 
@@ -44,7 +45,8 @@ def serve(*, host: str, port: int, greeting: str, parts: Collection[str] = PARTS
         children.append(Child("celery beat", run_beat))
 
     with file_lock("serving", fcntl.LOCK_SH):
-        health.record_start()
+        with suppress(OperationalError):  # On a full disk there are still pages to read.
+            health.record_start()
         load_for_sharing()
         supervisor = Supervisor(children)
         print(greeting, flush=True)
@@ -69,7 +71,8 @@ def listen(host: str, port: int) -> list[socket.socket]:
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port."
         ) from error
-    settings.LISTENING_URL_FILE.write_text(settings.LISTENING_URL)
+    with suppress(OSError):
+        settings.LISTENING_URL_FILE.write_text(settings.LISTENING_URL)
     # A connection can take three files: its socket, and a buffer each way.
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(4 * CONNECTIONS, most)), most))

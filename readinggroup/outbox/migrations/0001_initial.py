@@ -54,6 +54,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("waiting", "Waiting"),
+                            ("sending", "Being sent"),
                             ("sent", "Sent"),
                             ("declined", "No longer needed"),
                             ("expired", "Too late to send"),
@@ -73,7 +74,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("status", "waiting")),
                         fields=["is_bulk", "next_try_at"],
                         name="message_queue",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("status", "sending")),
+                        fields=["next_try_at"],
+                        name="message_leases",
+                    ),
                 ],
             },
         ),

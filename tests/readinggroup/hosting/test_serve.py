@@ -167,7 +167,7 @@ def test_two_machines_share_logins_and_send_each_mail_once(tmp_path):
             assert "Lab" in two.request("/g/lab/", headers=cookies).read().decode()
 
             two.shell(QUEUE_MAIL.format(to="reader", count=60))
-            waiting = "print(Message.objects.waiting().count())"
+            waiting = "print(Message.objects.filter(finished_at=None).count())"
             wait_for(lambda: one.shell(waiting) == "0", "the outbox to empty")
             assert len(one.mail_to("reader")) == 60
             assert len({mail["To"] for mail in one.mail_to("reader")}) == 60

@@ -1,15 +1,20 @@
+import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from unittest.mock import Mock, patch
 
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from readinggroup.outbox import actions, delivery, mail
+from readinggroup.outbox import actions, delivery, leases, mail
 from readinggroup.outbox.actions import Envelope, failing_addresses, queue, queue_many
 from readinggroup.outbox.delivery import deliver
 from readinggroup.outbox.messages import Mail
 from readinggroup.outbox.models import Bounce, Message, Status
+from readinggroup.settings.sweeps import SWEEP_SECONDS
+from tests.site import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -201,30 +206,93 @@ def test_a_dead_workers_message_goes_when_its_lease_ends(smtp, wait, monkeypatch
         raise SystemExit
 
     send()
-    with monkeypatch.context() as patch:
-        patch.setattr(mail.MailServer, "send", die)
+    with monkeypatch.context() as dying:
+        dying.setattr(mail.MailServer, "send", die)
         with pytest.raises(SystemExit):
             deliver()
     deliver()
     assert smtp.received == []
-    wait(seconds=delivery.LEASE.total_seconds())
-    deliver()
+    for _ in range(2):
+        wait(seconds=SWEEP_SECONDS)
+        deliver()
+    assert len(smtp.received) == 1
+
+
+def sweep_elsewhere():
+    def sweep():
+        deliver()
+        connection.close()
+
+    with ThreadPoolExecutor(1) as other_worker:
+        other_worker.submit(sweep).result()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_slow_sender_keeps_its_lease(smtp, wait, monkeypatch):
+    def send_slowly(server, email):
+        monkeypatch.undo()
+        for _ in range(4):
+            wait(seconds=SWEEP_SECONDS)
+            wait_for(lambda: Message.objects.get().next_try_at > timezone.now(), "a renewal")
+            sweep_elsewhere()
+        server.send(email)
+
+    send()
+    monkeypatch.setattr(mail.MailServer, "send", send_slowly)
+    with patch.object(leases, "RENEWAL_SECONDS", 0.01):
+        deliver()
     assert len(smtp.received) == 1
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_database_that_is_locked_after_sending_causes_no_repeat(smtp):
-    faults = [OperationalError("database is locked")]
+def test_a_long_outage_of_the_database_after_sending_causes_no_repeat(smtp, wait, monkeypatch):
+    back_at = timezone.now() + timedelta(hours=1)
 
-    def locked_once(execute, sql, *rest):
-        if smtp.received and faults:
-            raise faults.pop()
+    def down_after_sending(execute, sql, *rest):
+        if smtp.received and timezone.now() < back_at:
+            raise OperationalError("the database is down")
         return execute(sql, *rest)
 
+    def pass_time(seconds):
+        wait(minutes=20)
+        if timezone.now() >= back_at:
+            sweep_elsewhere()
+
     send()
-    with connection.execute_wrapper(locked_once):
+    monkeypatch.setattr(delivery, "time", Mock(monotonic=time.time, sleep=pass_time))
+    with connection.execute_wrapper(down_after_sending):
         deliver()
-    assert (faults, Message.objects.get().status) == ([], Status.SENT)
+    assert (len(smtp.received), Message.objects.get().status) == (1, Status.SENT)
+
+
+def test_a_server_that_is_slow_to_say_yes_is_waited_for(smtp, settings):
+    async def keep_then_dither(server, session, envelope):
+        await asyncio.sleep(settings.EMAIL_TIMEOUT + 0.3)
+        return "250 OK"
+
+    settings.EMAIL_TIMEOUT = 1.5
+    smtp.handle_DATA = keep_then_dither
+    send()
+    deliver()
+    assert Message.objects.get().status == Status.SENT
+
+
+def test_a_restored_backup_does_not_send_what_was_on_its_way(smtp, wait):
+    send()
+    leases.take(Message.objects.all())
+    actions.drop_waiting()
+    assert Message.objects.get().status == Status.DECLINED
+
+
+def test_mail_goes_at_the_first_sweep_after_a_long_outage(smtp, wait):
+    smtp.stop()
+    send()
+    for _ in range(20):
+        deliver()
+        wait(seconds=SWEEP_SECONDS)
+    smtp.start()
+    deliver()
+    assert len(smtp.received) == 1
 
 
 @pytest.mark.django_db(transaction=True)
@@ -249,6 +317,6 @@ def test_old_rows_are_cleared_out_but_live_keys_stay(smtp, wait):
 
 
 def test_an_idle_sweep_writes_nothing(django_assert_max_num_queries):
-    with django_assert_max_num_queries(2) as queries:
+    with django_assert_max_num_queries(3) as queries:
         deliver()
     assert all(query["sql"].startswith("SELECT") for query in queries)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from readinggroup.hosting import reserve
 from readinggroup.hosting.assets import collect_if_changed
 from readinggroup.hosting.locks import schema_lock
 from readinggroup.hosting.schema import update_schema
@@ -12,5 +13,6 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         with schema_lock():
+            reserve.hold_or_spend()
             update_schema()
             collect_if_changed()

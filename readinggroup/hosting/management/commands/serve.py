@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
+from django.db import OperationalError
 
 from readinggroup.cli import add_listening_arguments
 from readinggroup.groups.setting_up import make_set_up_link
@@ -30,6 +31,11 @@ def greeting() -> str:
         f"readinggroup is running at {settings.SITE_URL}",
         f"Its data is in {settings.DATA_DIR}",
     ]
-    if link := make_set_up_link():
+    try:
+        link = make_set_up_link()
+    except OperationalError as error:
+        link = None
+        lines.append(f"Nothing can be saved ({error}). Try “readinggroup doctor”.")
+    if link:
         lines.append(f"\nTo make your account and first group, open this within a day:\n{link}\n")
     return "\n".join(lines)
