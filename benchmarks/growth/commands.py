@@ -74,13 +74,14 @@ def seconds_to_start(site: Site) -> float:
 
 
 def _run(site: Site, line: list[str | Path]) -> tuple[str, Use]:
+    log = site.folder / "command-output"
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*site.program, *line], env=site.environment, stdout=subprocess.DEVNULL
-    )
-    _pid, status, usage = os.wait4(process.pid, 0)
+    with log.open("w") as output:
+        command = [*site.program, *line]
+        process = subprocess.Popen(command, env=site.environment, stdout=output, stderr=output)
+        _pid, status, usage = os.wait4(process.pid, 0)
     # The doctor rightly finds that no worker is running.
     if status and line != ["doctor"]:
-        sys.exit(f"{line[0]} failed.")
+        sys.exit(f"{line[0]} failed: {log.read_text()}")
     processor_seconds = usage.ru_utime + usage.ru_stime
     return str(line[0]), Use(time.perf_counter() - start, processor_seconds, usage.ru_maxrss / 1000)

@@ -127,4 +127,5 @@ def _select_on_postgresql(phrases: list[Phrase]) -> tuple[str, str, list[Any]]:
     runs = [f" {' '.join(phrase)} " for phrase in phrases if len(phrase) > 1]
     sql = "SELECT id, kind, object_id FROM search_entry WHERE search_terms(terms) @> %s::text[]"
     sql += " AND strpos(terms, %s) > 0" * len(runs)
-    return sql, "id", [list(chain.from_iterable(phrases)), *runs]
+    # Ordered by plain id, it would walk the table in the hope of early matches, splitting each row.
+    return sql, "id + 0", [list(chain.from_iterable(phrases)), *runs]
