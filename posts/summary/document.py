@@ -94,7 +94,7 @@ class Document:
             )
             lines.append(overlap % shared)
         elif len(readers) > 1:
-            lines.append(_("No two chose the same one."))
+            lines.append(_("No two wrote on the same one."))
         return " ".join(lines)
 
     def _sections(self) -> Iterable[tuple[str, Iterable[Part]]]:

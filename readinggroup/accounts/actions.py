@@ -135,4 +135,4 @@ def sign_in_with_password(*, email: str, password: str, network: str) -> User:
             return user
     if not accounts:
         make_password(password)  # An unknown address takes as long to refuse as a known one.
-    raise ValidationError(_("That address and password do not match."))
+    raise ValidationError(_("That address and password do not match. Check both, and try again."))

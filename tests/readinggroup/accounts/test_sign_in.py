@@ -178,3 +178,14 @@ def test_finding_the_user_takes_one_query(signed_in, member, django_assert_num_q
     client = signed_in(member)
     with django_assert_num_queries(2):  # The other finds their group.
         assert client.get("/").url == "/g/lab/"
+
+
+def test_a_link_warns_of_the_password_that_it_will_drop(member, client):
+    User.objects.create(unproved_email="zoe@example.org", password="chosen before")
+    ticket = Ticket.objects.create(
+        purpose=Ticket.Purpose.SIGN_IN,
+        email="zoe@example.org",
+        expires_at=timezone.now() + timedelta(minutes=1),
+    )
+    assert "is dropped" in client.get(ticket.link).text
+    assert "is dropped" not in client.get(make_sign_in_link(member.email)).text
