@@ -17,7 +17,7 @@ from posts.archive.moving.actions import request_export
 from posts.archive.moving.tasks import move_due
 from posts.sheets import Place, Sheet
 from posts.summary.actions import publish_summary, reword_part
-from posts.summary.draft import Draft, fingerprint
+from posts.summary.draft import Draft, fingerprint_of
 from readinggroup.accounts.models import Ticket
 from readinggroup.groups.actions import change_group
 from readinggroup.groups.invitation_links import Route, make_link
@@ -159,7 +159,7 @@ class World:
         attach_pdf(actor=self.leader, paper=paper, file=ContentFile(b"%PDF-xxuploadedpaper"))
         self._file(self.peer, "reading_file", "xxreadingfile", reading=reading)
         self._open_summary(reading, "Zebra xxsummarydraft")
-        opening = fingerprint(Draft(reading, self.leader).part("opening"))
+        opening = fingerprint_of(Draft(reading, self.leader).part("opening"))
         extension = reading.extensions.create(member=self.peer, step="claim", due=from_now(days=1))
         self.name(reading=reading, paper=paper, opening=opening, extension=extension)
         self.reading = reading
@@ -278,5 +278,5 @@ class World:
         return f"[A file]({attachment.get_absolute_url()})"
 
     def _open_summary(self, reading, text):
-        seen = fingerprint(Draft(reading, self.leader).part("opening"))
+        seen = fingerprint_of(Draft(reading, self.leader).part("opening"))
         reword_part(actor=self.leader, reading=reading, key="opening", text=text, seen=seen)
