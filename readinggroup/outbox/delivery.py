@@ -11,6 +11,8 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from readinggroup.text import storable
+
 from . import chat, leases, mail
 from .messages import (
     AddressedChat,
@@ -136,4 +138,4 @@ def _record(message: Message, **fields: object) -> None:
 
 
 def _short(error: str) -> str:
-    return " ".join(error.replace("\0", "").split())[:ERROR_LENGTH]
+    return " ".join(storable(error).split())[:ERROR_LENGTH]

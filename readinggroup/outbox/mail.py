@@ -14,6 +14,7 @@ from django.utils.encoding import force_str, punycode
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from readinggroup.addresses import with_absolute_links
 from readinggroup.markup.plain import FORMULA, IMAGE
 
 from .messages import (
@@ -30,7 +31,6 @@ SUBJECT_LENGTH = 200
 REPLY_SECONDS = 120
 # Closing down, and the ways of saying "sign in first": no fault of the recipient's.
 SERVER_FAULTS = {421, 530, 534, 535, 538}
-LINK_WITHIN_SITE = re.compile(r'(<a [^>]*?href=")(?=/(?!/))')
 
 
 def build(mail: Mail, *, to: str, uid: UUID) -> EmailMultiAlternatives:
@@ -57,7 +57,6 @@ def build(mail: Mail, *, to: str, uid: UUID) -> EmailMultiAlternatives:
         subject=subject,
         body=re.sub(r"\n{3,}", "\n\n", text).strip() + "\n",
         alternatives=[(_away_from_site(html), "text/html")],
-        attachments=mail.attachments,
         from_email=str(Address(sender_name, addr_spec=site_address)),
         to=[to],
         headers=headers,
@@ -68,7 +67,7 @@ def _away_from_site(html: str) -> str:
     """Make members' writing readable with no script, no session and no page address."""
     html = FORMULA.sub(r'<span class="math">$\2$</span>', html)
     html = IMAGE.sub(lambda image: f"[{image[1] or _('Figure')}]", html)
-    return LINK_WITHIN_SITE.sub(rf"\g<1>{settings.SITE_URL}", html)
+    return with_absolute_links(html)
 
 
 def _header_text(text: str) -> str:

@@ -1,6 +1,6 @@
 """What a composer returns, and the ways in which sending it can fail."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -12,8 +12,6 @@ class Mail:
     subject: str
     template: str
     context: Mapping[str, object] = field(default_factory=dict)
-    # Each is a file name, its text and its media type.
-    attachments: Sequence[tuple[str, str, str]] = ()
     # Mail that can be stopped apart from the rest of a group's names its topic.
     topic: str = ""
     sender_name: str = ""
