@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 from bs4 import BeautifulSoup
 
+from benchmarks import processes
 from benchmarks.invented import Prose
 
 from .sides import Side
@@ -23,7 +24,7 @@ class Run:
     replies: int
     seconds: float
     processor_seconds: float
-    memory_bytes: int
+    memory_bytes: float
 
     @property
     def rate(self) -> float:
@@ -82,7 +83,7 @@ def _wrk(side: Side, url: str, headers: dict[str, str], seconds: int, *expected:
     before = _when_idle(side)
     with subprocess.Popen([*command, url, "--", *expected], stdout=subprocess.PIPE) as wrk:
         time.sleep(seconds * 0.8)
-        memory = side.memory_bytes()
+        memory = processes.memory_bytes(*side.pids)
         real, unreal, microseconds = map(int, wrk.communicate()[0].splitlines()[-1].split())
     if unreal:
         sys.exit(f"{side.name} gave {unreal} wrong or lost replies, and {real} right, at {url}.")
@@ -91,8 +92,8 @@ def _wrk(side: Side, url: str, headers: dict[str, str], seconds: int, *expected:
 
 def _when_idle(side: Side) -> float:
     """Its processor time once it has stopped working, so that it takes none from the other side."""
-    before, after = -1.0, side.processor_seconds()
+    before, after = -1.0, processes.processor_seconds(*side.pids)
     while after - before > 0.015:
         time.sleep(0.4)
-        before, after = after, side.processor_seconds()
+        before, after = after, processes.processor_seconds(*side.pids)
     return after

@@ -5,13 +5,12 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
-import psutil
 
 from benchmarks import invented
 from tests.site import Site, free_port, new_site
@@ -39,24 +38,6 @@ class Side:
     spare_urls: list[str]
     commenter_cookie: str
     pids: list[int]
-
-    def processes(self) -> list[psutil.Process]:
-        parents = [psutil.Process(pid) for pid in self.pids]
-        return parents + [child for each in parents for child in each.children(recursive=True)]
-
-    def memory_bytes(self) -> int:
-        total = 0
-        for process in self.processes():
-            with suppress(psutil.NoSuchProcess):
-                total += process.memory_full_info().pss
-        return total
-
-    def processor_seconds(self) -> float:
-        total = 0.0
-        for process in self.processes():
-            with suppress(psutil.NoSuchProcess):
-                total += sum(process.cpu_times()[:4])  # Its own, and its ended children's.
-        return total
 
 
 def blog_in(folder: Path) -> list[invented.BlogPost]:

@@ -74,10 +74,10 @@ def time_seminars(folder: Path, options: argparse.Namespace) -> None:
         if "commands" in options.parts:
             small, large = map(dict, map(commands.measure, sites, calls, scales))
             rows = [[name, str(small[name]), str(large[name])] for name in small]
-            print_table(["Command (clock, processor, peak memory)", *sizes], rows)
+            print_table(["Clock (processor), peak memory", *sizes], rows)
         if "start" in options.parts:
-            starts = [median(commands.seconds_to_start(site) for _ in range(3)) for site in sites]
-            print_table(["", *sizes], [["Warm start", *(f"{each:.1f} s" for each in starts)]])
+            starts = [min(commands.start_up(site) for _ in range(3)) for site in sites]
+            print_table(["Clock (processor), memory", *sizes], [["Warm start", *map(str, starts)]])
 
 
 def time_many_groups(folder: Path, options: argparse.Namespace) -> None:
@@ -96,8 +96,8 @@ def time_many_groups(folder: Path, options: argparse.Namespace) -> None:
         if "reminders" in options.parts:
             link = site.run("sign-in-link", "0@g0.invalid").stdout.strip()
             due = call("sweeps:bring_reminders_due")
-            site.start()  # Beat sweeps at once.
             start, waits = time.perf_counter(), []
+            site.start()  # Beat sweeps at once.
             cookie = site.sign_in(f"{site.url}/{link.split('/', 3)[3]}")
 
             def is_queued() -> bool:
@@ -110,14 +110,14 @@ def time_many_groups(folder: Path, options: argparse.Namespace) -> None:
 
             wait_for(is_queued, "the reminders")
             rows = [
-                ["All are queued after", f"{time.perf_counter() - start:.1f} s"],
+                ["From `serve` until all are queued", str(commands.use_so_far(site, start))],
                 ["Mails sent meanwhile", f"{len(site.mail):,}"],
                 [
                     "This week's page meanwhile",
                     f"{median(waits):.0f} ms, at worst {max(waits):.0f}",
                 ],
             ]
-            print_table([f"{due:,} reminders due at once", ""], rows)
+            print_table([f"{due:,} reminders due at once", "Clock (processor), memory"], rows)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks import invented
+from benchmarks import invented, processes
 from tests.site import Site, new_site
 
 from .inside import Call
@@ -63,14 +63,19 @@ def write_inputs(folder: Path, scale: int) -> None:
     invented.write_wordpress_export(blog, folder / "blog.xml")
 
 
-def seconds_to_start(site: Site) -> float:
+def start_up(site: Site) -> Use:
     """From running `serve` to its first page."""
     start = time.perf_counter()
     site.start()
     assert site.request("/g/seminar/").status == 200
-    seconds = time.perf_counter() - start
+    use = use_so_far(site, start)
     site.stop()
-    return seconds
+    return use
+
+
+def use_so_far(site: Site, start: float) -> Use:
+    seconds, pid = time.perf_counter() - start, site.process.pid
+    return Use(seconds, processes.processor_seconds(pid), processes.memory_bytes(pid) / 1e6)
 
 
 def _run(site: Site, line: list[str | Path]) -> tuple[str, Use]:
