@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 
-from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.utils import timezone
 
 from .models import Message, MessageQuerySet, Status
@@ -39,7 +38,7 @@ def renewing(message: Message) -> Iterator[None]:
     def renew() -> None:
         still_ours = Message.objects.filter(tries=message.tries, finished_at=None)
         while not is_done.wait(RENEWAL_SECONDS):
-            with suppress(DatabaseError), closing(connection):
+            with suppress(DatabaseError, InterfaceError), closing(connection):
                 _lease(still_ours, message)
 
     renewer = threading.Thread(target=renew, daemon=True)

@@ -3,7 +3,7 @@
 from posts.actions import delete_writing
 from posts.archive.leaving.actions import delete_account
 from posts.summary.actions import publish_summary, reword_part
-from posts.summary.draft import Draft, fingerprint
+from posts.summary.draft import Draft, fingerprint_of
 from tests import cast
 
 
@@ -19,7 +19,11 @@ def test_the_leaders_rewording_of_a_post_goes_with_the_post(reading, leader, mem
     post = cast.make_post(member, reading=reading, takeaway="Sheep cannot count.")
     part = Draft(reading, leader).part(f"remark-{post.pk}")
     reword_part(
-        actor=leader, reading=reading, key=part.key, text="Mia doubts it.", seen=fingerprint(part)
+        actor=leader,
+        reading=reading,
+        key=part.key,
+        text="Mia doubts it.",
+        seen=fingerprint_of(part),
     )
     summary = f"readings/{reading.pk}/summary"
     assert "Mia doubts it." in api(leader, "GET", summary).text
