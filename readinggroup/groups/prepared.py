@@ -28,13 +28,13 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
     """
 
     @wraps(build)
-    def fetch(*arguments: Arguments.args, **unused: Arguments.kwargs) -> list[Row]:
+    def fetch(*arguments: Arguments.args, **named: Arguments.kwargs) -> list[Row]:
         first, *rest = arguments
         standpoint = getattr(first, "standpoint", first)
         if standpoint is None:
-            return list(build(*arguments, **unused))
-        key = build, standpoint, *rest
-        statement = statement_for(key, lambda: build(*arguments, **unused))
+            return list(build(*arguments, **named))
+        key = build, standpoint, *rest, *named.items()
+        statement = statement_for(key, lambda: build(*arguments, **named))
         return statement.rows(getattr(first, "group", None))
 
     return fetch

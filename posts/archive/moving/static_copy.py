@@ -31,8 +31,6 @@ PAGES: dict[type[Model], str] = {
     Reading: "reading-{}.html",
     Paper: "papers.html#paper-{}",
 }
-# Browsers load no modules from a folder, so the copy takes the site's script from here on.
-TYPESETTING_STARTS = "const options"
 
 
 class StaticCopy:
@@ -62,9 +60,8 @@ class StaticCopy:
         katex = _static("vendor/katex")
         for path in sorted(filter(Path.is_file, katex.rglob("*"))):
             self.archive.writestr(f"assets/katex/{path.relative_to(katex)}", path.read_bytes())
-        module = _static("js/maths.js").read_text("utf-8")
-        script = module[module.index(TYPESETTING_STARTS) :].replace("\nexport ", "\n")
-        self.archive.writestr("assets/maths.js", f"{script}typeset(document);\n")
+        script = _static("js/typesetting.js").read_text("utf-8")
+        self.archive.writestr("assets/maths.js", f"{script}typesetMaths(document);\n")
 
     def _write_posts(self) -> None:
         for posts in in_batches(self.posts.prefetch_related("tags", self.comments)):
