@@ -3,6 +3,7 @@ from django.core.cache import cache
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from posts.pages.fragments import forget_fragments
 from readinggroup.groups import prepared
 
 from . import cast
@@ -13,9 +14,10 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _forget_fragments():
+def _empty_caches():
     """Ids start again in each test, so one test's cached fragments would fit the next."""
     cache.clear()
+    forget_fragments()
 
 
 @pytest.fixture(autouse=True)

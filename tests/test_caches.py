@@ -11,6 +11,7 @@ from django.db import connection
 from django.test import Client
 
 from posts import actions as writing
+from posts.pages.fragments import forget_fragments
 from posts.summary.actions import publish_summary
 from readinggroup.accounts.own_account import change_profile
 from readinggroup.groups.actions import change_group
@@ -58,6 +59,7 @@ def words_and_links(html):
 
 def uncached(client, path):
     cache.clear()
+    forget_fragments()
     return words_and_links(client.get(path, follow=True).content)
 
 

@@ -63,7 +63,8 @@ def post_comments(side: Side, *, seconds: int) -> Run:
     sending = headers | {"Content-Type": request.headers["Content-Type"]}
     sent = request.read().decode()
     run = _wrk(side, str(request.url), sending, seconds, "302", "#comment-", "0", sent)
-    if (kept := _get(str(page.url), headers).text.count(signature)) < run.replies:
+    whole_thread = _get(f"{page.url}?comments=all", headers)
+    if (kept := whole_thread.text.count(signature)) < run.replies:
         sys.exit(f"{side.name} accepted {run.replies} comments, but shows only {kept}.")
     return run
 

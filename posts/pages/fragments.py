@@ -5,19 +5,20 @@ request. So nothing is ever invalidated, and nothing stale or hidden can be serv
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
-from django.core.cache import cache
 from django.db.models import Model
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from posts.fingerprints import fingerprint
 from readinggroup.groups.viewer import Viewer
 
 Facts = TypeVar("Facts", bound=Hashable)
 Context = dict[str, object]
+
+PIECES_KEPT = 1000
 
 
 def fragments(
@@ -29,18 +30,22 @@ def fragments(
     """Render each piece, calling `load` for the context of those that are not cached."""
     group = viewer.group
     setting = template, group.slug, viewer.zone.key, viewer.member is None, timezone.now().year
-    keys = {piece: fingerprint(setting, piece) for piece in pieces}
-    html = cache.get_many(keys.values())
-    if missing := [piece for piece, key in keys.items() if key not in html]:
+    places = {piece: _place_for(setting, piece) for piece in pieces}
+    if missing := [piece for piece, place in places.items() if not place]:
         # `me` says only whether a member is looking: a piece must not depend on which.
         shared = {"group": group, "me": viewer.member is not None}
-        made = {
-            keys[piece]: render_to_string(template, shared | context)
-            for piece, context in load(missing).items()
-        }
-        cache.set_many(made)
-        html |= made
-    return {piece: mark_safe(html[key]) for piece, key in keys.items() if key in html}
+        for piece, context in load(missing).items():
+            places[piece].append(render_to_string(template, shared | context))
+    return {piece: place[0] for piece, place in places.items() if place}
+
+
+@lru_cache(maxsize=PIECES_KEPT)
+def _place_for(setting: Hashable, piece: Hashable) -> list[SafeString]:
+    """Django's cache would spend longer on spelling out keys than a page does on its queries."""
+    return []
+
+
+forget_fragments = _place_for.cache_clear
 
 
 def fragment(template: str, viewer: Viewer, facts: Hashable, load: Callable[[], Context]) -> str:

@@ -1,6 +1,7 @@
 """Static files, named by their content and compressed ahead of time."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
@@ -14,6 +15,11 @@ LEFT_OUT = ["*.map", "redoc*"]
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     patterns = (("*.css", (r"""(?P<matched>url\(['"]?\s*(?P<url>.*?)["']?\))""",)),)
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__(*args, **kwargs)
+        # Every page asks for the same few.
+        self.url = cache(super().url)
 
 
 def collect_if_changed() -> None:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
+from posts.pages.fragments import forget_fragments
 from posts.summary.actions import toggle_mark
 from readinggroup.groups.models import Mode, Privacy
 from readings.absences.actions import skip_reading
@@ -153,6 +154,7 @@ def test_queries_do_not_grow_with_the_week(group, member, reading, signed_in, wa
         client.get(HOME)
         if not warm:
             cache.clear()
+            forget_fragments()
         with CaptureQueriesContext(connection) as queries:
             client.get(HOME)
         return len(queries)
