@@ -24,11 +24,14 @@ class UnavailableError(Exception):
 
 
 class SlowMailServer(MailServer):
-    """Takes its time before it accepts a mail, so that a fault finds some on their way."""
+    """Takes its time over each recipient, so that a fault finds some mail on its way."""
 
-    async def handle_DATA(self, *arguments: Any) -> str:  # noqa: N802
+    async def handle_RCPT(  # noqa: N802
+        self, server: object, session: object, envelope: Any, address: str, options: object
+    ) -> str:
         await asyncio.sleep(0.1)
-        return await super().handle_DATA(*arguments)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
 
 class Server:

@@ -20,6 +20,8 @@ from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
+from readinggroup.hosting import reserve
+
 SPARE_THREADS = 7
 CONNECTIONS = 1000
 SLOW_SECONDS = 0.2
@@ -87,6 +89,8 @@ def run_web(application: Application, listener: socket.socket) -> None:
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     turns = Turns()
+    # This thread's connection stays open, so pages can be read however full the disk gets.
+    turns.usual_thread.submit(reserve.open_database)
     sockets: dict[int, Any] = {}
     create_server(
         application,

@@ -8,19 +8,22 @@ from readinggroup.hosting import reserve
 from readinggroup.hosting.management.commands.serve import greeting
 
 
-def test_the_reserve_is_given_up_only_while_the_disk_is_full(settings, tmp_path, monkeypatch):
-    def held_with(free):
+@pytest.mark.django_db
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite needs the reserve.")
+def test_the_reserve_is_spent_only_while_the_disk_is_full(settings, tmp_path, monkeypatch):
+    def slices_spent(free):
         monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=free))
-        reserve.hold_or_spend()
-        return sum(file.stat().st_size for file in tmp_path.iterdir())
+        reserve.open_database()
+        return (reserve.RESERVE_BYTES - (tmp_path / "reserve").stat().st_size) / reserve.SLICE_BYTES
 
-    settings.DATA_DIR, size = tmp_path, reserve.RESERVE_BYTES
-    assert [held_with(free) for free in (9 * size, size, 0, size, 9 * size)] == [
-        size,
-        size,
+    settings.DATA_DIR, little, plenty = tmp_path, 10**6, 10**9
+    assert [slices_spent(free) for free in (plenty, little, 0, 0, little, plenty)] == [
         0,
         0,
-        size,
+        1,
+        2,
+        2,
+        0,
     ]
 
 

@@ -13,6 +13,6 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         with schema_lock():
-            reserve.hold_or_spend()
+            reserve.open_database()
             update_schema()
             collect_if_changed()
