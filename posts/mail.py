@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify
+from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import plain_text
 from readinggroup.outbox.messages import Mail
@@ -31,13 +32,18 @@ def queue_news_of(writing: Post | Comment, *, former_html: str) -> None:
     if told:
         kind = writing._meta.model_name
         notify(
-            members=writing.group.members.filter(pk__in=told),
+            members=_members(writing.group_id, frozenset(told)),
             key=f"news:{kind}:{writing.pk}",
             composer=reply_or_mention,
             expires_at=timezone.now() + STILL_NEWS,
             kind=kind,
             pk=writing.pk,
         )
+
+
+@prepared
+def _members(group_id: int, ids: frozenset[int]) -> QuerySet[Member]:
+    return Member.objects.filter(group=group_id, pk__in=sorted(ids))
 
 
 def _answered_by(comment: Comment) -> set[int]:

@@ -11,6 +11,7 @@ from django.core import signing
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from readinggroup.groups.prepared import prepared
 from readinggroup.text import storable
 
 from .fingerprints import fingerprint
@@ -114,6 +115,11 @@ class Sheet:
     @property
     def form_key(self) -> str:
         return fingerprint(self.tab, self.values.get("title", ""), self.text)
+
+
+@prepared
+def drafts_in(place: Place) -> QuerySet[Draft]:
+    return place.drafts.order_by("pk")
 
 
 def _typed(value: object) -> str:

@@ -1,11 +1,12 @@
 """How dates and times are written, in pages and in mail. Also template filters."""
 
 from datetime import date, datetime
+from functools import lru_cache
 
 from django import template
 from django.utils import dateformat, timezone
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 register = template.Library()
 
@@ -13,7 +14,13 @@ register = template.Library()
 def _dated(when: date, this_year: str, other_years: str) -> str:
     if isinstance(when, datetime):
         when = timezone.localdate(when)
-    return dateformat.format(when, this_year if when.year == timezone.now().year else other_years)
+    pattern = this_year if when.year == timezone.now().year else other_years
+    return _written(when, pattern, get_language())
+
+
+@lru_cache(maxsize=1000)
+def _written(day: date, pattern: str, language: str) -> str:
+    return dateformat.format(day, pattern)
 
 
 @register.filter

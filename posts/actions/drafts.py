@@ -14,7 +14,7 @@ from readinggroup.groups.models import Member
 from readings.models import Reading
 
 from ..models import POST_LENGTH, Comment, Draft, Post
-from ..sheets import COMMENT, Sheet, new_token
+from ..sheets import COMMENT, Sheet, drafts_in, new_token
 
 # Above the limit for a post, so that a text which is too long is kept until it is shortened.
 DRAFT_LENGTH = 5 * POST_LENGTH
@@ -47,7 +47,9 @@ def save_draft(*, actor: Member, sheet: Sheet) -> Sheet:
 
 
 def discard_draft(*, sheet: Sheet) -> None:
-    _own_draft(sheet).delete()
+    # Most comments never had a draft, and looking is cheaper than waiting for a turn to write.
+    if drafts_in(sheet.place):
+        _own_draft(sheet).delete()
 
 
 def newer_text(sheet: Sheet) -> str | None:

@@ -13,8 +13,8 @@ from readings.models import Reading
 
 from ..actions.checks import audience_under
 from ..forms import PostForm
-from ..models import Attachment, Draft, Kind, Post
-from ..sheets import Place, Sheet
+from ..models import Attachment, Kind, Post
+from ..sheets import Place, Sheet, drafts_in
 from ..threads import thread_html
 from ..views.comments import place_under
 from ..views.posts import editor_context, papers_for
@@ -45,7 +45,7 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
     viewer: Viewer = context["viewer"]
     member = viewer.require_member()
     place = Place(member.pk, str(kind), reading.pk)
-    drafts = _drafts(place)
+    drafts = drafts_in(place)
     sheet = Sheet.resumed(place, {}, drafts[0] if drafts else None)
     return {
         **_viewing(viewer),
@@ -66,11 +66,6 @@ def files_of(context: RequestContext, reading: Reading) -> dict[str, Any]:
 @register.inclusion_tag("posts/_tools.html", takes_context=True)
 def post_tools(context: RequestContext, post: Post) -> dict[str, Any]:
     return _viewing(context["viewer"]) | {"post": post}
-
-
-@prepared
-def _drafts(place: Place) -> QuerySet[Draft]:
-    return place.drafts.order_by("pk")
 
 
 @prepared

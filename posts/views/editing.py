@@ -26,7 +26,7 @@ from ..actions.drafts import discard_draft, newer_text, save_draft
 from ..actions.files import upload_file
 from ..forms import TextForm
 from ..models import POST_LENGTH, Comment, Post
-from ..sheets import Place, Sheet
+from ..sheets import Place, Sheet, drafts_in
 
 Form = TypeVar("Form", bound=TextForm)
 
@@ -85,7 +85,7 @@ def edit(
 ) -> HttpResponse:
     """Show an editor or handle its form. `send(form, form_key)` publishes or saves."""
     if request.method != "POST":
-        drafts = list(place.drafts.order_by("pk"))
+        drafts = drafts_in(place)
         asked = request.GET.get("draft")
         usual = drafts[0] if drafts and asked != "none" else None
         draft = next((each for each in drafts if str(each.pk) == asked), usual)

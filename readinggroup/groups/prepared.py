@@ -4,7 +4,7 @@ Django takes several times longer to build a query than the database takes to an
 SQL is kept. It runs again on every call, so the rows are never stale.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, wraps
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -38,6 +38,22 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
         return statement.rows(getattr(first, "group", None))
 
     return fetch
+
+
+def rows_by_id(
+    build: Callable[[Any], QuerySet[Any, Any]], viewer: Any, ids: Sequence[int]
+) -> list[Any]:
+    """As `prepared`, where the ids differ each time. The columns are `pk`, then plain values."""
+    if viewer.standpoint is None:
+        return list(build(viewer).filter(pk__in=ids))
+    statement = statement_for((build, viewer.standpoint), lambda: build(viewer))
+    if not (statement.sql and ids):
+        return []
+    sql, params = statement.sql
+    places = ", ".join(["%s"] * len(ids))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT * FROM ({sql}) AS seen WHERE pk IN ({places})", [*params, *ids])
+        return cursor.fetchall()
 
 
 def statement_for(key: Hashable, build: Callable[[], QuerySet[Any, Row]]) -> "Statement[Row]":

@@ -1,6 +1,11 @@
 // What every page gets. Pages work without it.
 
-const mathsModule = document.querySelector("script[data-maths]").dataset.maths;
+const { maths: mathsModule, htmx } = document.querySelector("script[data-maths]").dataset;
+
+// htmx weighs as much as all other scripts together, and few pages use it.
+if (document.querySelector("[hx-get], [hx-post]")) {
+  addEventListener("load", () => document.head.append(Object.assign(document.createElement("script"), { src: htmx })));
+}
 
 async function typesetMaths(root) {
   if (root.querySelector?.(".math")) (await import(mathsModule)).typeset(root);

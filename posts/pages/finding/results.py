@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from typing import Any
 
-from django.db.models import TextChoices
+from django.db.models import QuerySet, TextChoices
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from posts.models import Comment, Kind, Post
+from readinggroup.groups.prepared import rows_by_id
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import Page
 from readinggroup.search import query
@@ -108,16 +110,14 @@ def _visible(viewer: Viewer, ids: dict[str, list[int]]) -> dict[tuple[str, int],
     # A comment is visible only if its parent is, which is checked with the others of its kind.
     comments = []
     if ids["comment"]:
-        rows = Comment.objects.under_visible_parents(viewer).filter(pk__in=ids["comment"])
-        for pk, post, reading, name in rows.values_list("pk", "post", "reading", "author__name"):
+        for pk, post, reading, name in rows_by_id(_comments, viewer, ids["comment"]):
             kind, parent_id = ("post", post) if post else ("reading", reading)
             comments.append((pk, name, (kind, parent_id)))
             ids[kind].append(parent_id)
 
     headings = {}
     if ids["post"]:
-        posts = Post.objects.visible_to(viewer).filter(pk__in=ids["post"])
-        for columns in posts.values_list(*POST_COLUMNS):
+        for columns in rows_by_id(_posts, viewer, ids["post"]):
             headings["post", columns[0]] = post_heading(viewer.group, *columns)
     if ids["reading"]:
         for row in Reading.objects.visible_to(viewer).filter(pk__in=ids["reading"]).with_papers():
@@ -130,3 +130,12 @@ def _visible(viewer: Viewer, ids: dict[str, list[int]]) -> dict[tuple[str, int],
             title = gettext("Comment on “%(title)s”") % {"title": parent.title}
             headings["comment", pk] = Heading("comment", title, f"{parent.url}#comment-{pk}", name)
     return headings
+
+
+def _posts(viewer: Viewer) -> QuerySet[Post, Any]:
+    return Post.objects.visible_to(viewer).values_list(*POST_COLUMNS)
+
+
+def _comments(viewer: Viewer) -> QuerySet[Comment, Any]:
+    comments = Comment.objects.under_visible_parents(viewer)
+    return comments.values_list("pk", "post", "reading", "author__name")
