@@ -53,7 +53,7 @@ def rows_by_id(
     places = ", ".join(["%s"] * len(ids))
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT * FROM ({sql}) AS seen WHERE pk IN ({places})", [*params, *ids])
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def statement_for(key: Hashable, build: Callable[[], QuerySet[Any, Row]]) -> "Statement[Row]":
