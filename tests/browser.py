@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
@@ -51,8 +52,51 @@ def browser_page(browser):
     assert faults == []
 
 
+class Gate:
+    """A WSGI app that passes requests on to another until it is shut."""
+
+    def __init__(self, app):
+        self.app = app
+        self.is_open = True
+        self.inside = 0
+        self.changed = threading.Condition()
+
+    def __call__(self, environ, start_response):
+        with self.changed:
+            if not self.is_open:
+                start_response("503 Service Unavailable", [])
+                return []
+            self.inside += 1
+        try:
+            return self.app(environ, start_response)
+        finally:
+            with self.changed:
+                self.inside -= 1
+                self.changed.notify_all()
+
+    def shut(self):
+        """Returns once the requests that came in before have been answered."""
+        with self.changed:
+            self.is_open = False
+            assert self.changed.wait_for(lambda: not self.inside, timeout=60)
+
+
+@pytest.fixture(scope="session")
+def live_app(live_server):
+    return live_server.thread.httpd.get_app()
+
+
 @pytest.fixture
-def visit(live_server, browser_page, signed_in, settings):
+def gated_server(live_server, live_app):
+    """Keeps a page's last autosave from running into the emptying of the database."""
+    gate = Gate(live_app)
+    live_server.thread.httpd.set_app(gate)
+    yield
+    gate.shut()
+
+
+@pytest.fixture
+def visit(live_server, gated_server, browser_page, signed_in, settings):
     """visit(member or None, path, **context options) is that page, open in their browser."""
     settings.SITE_URL = live_server.url
 
