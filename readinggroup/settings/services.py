@@ -114,7 +114,7 @@ MEDIA_ROOT = DATA_DIR / "files"
 BACKUP_DIR = DATA_DIR / "backups"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "readinggroup.hosting.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "readinggroup.hosting.assets.Storage"},
 }
 if _bucket := variable("READINGGROUP_S3_BUCKET"):
