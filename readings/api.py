@@ -24,7 +24,7 @@ router = Router(tags=["Readings"])
 
 def _day_or_moment(text: object) -> date | datetime:
     if not isinstance(text, str):
-        raise ValueError("Give a time as ISO 8601 text, such as 2027-01-14T16:00.")
+        raise ValueError(_("Give a time as ISO 8601 text, such as 2027-01-14T16:00."))
     is_day = len(text) <= len("2027-01-14")
     return date.fromisoformat(text) if is_day else datetime.fromisoformat(text)
 
