@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -48,6 +50,7 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
         reading=reading,
         offered=papers_named(member, request.GET.get("paper", "")),
     )
+    links_follow = request.GET.get("then") == "links"
     if form.is_valid():
         with refusals_on(form):
             existing, details = reading if reading.pk else None, form.details()
@@ -58,18 +61,26 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
             else:
                 saved = actions.plan_reading(actor=member, **details)
             messages.success(request, _outcome(reading, saved))
-            if "announce" in request.POST and _is_short_notice(saved):
-                warning = _(
-                    "A deadline has passed already. Edit the reading to give people longer."
-                )
-                messages.warning(request, warning)
-            return redirect(saved)
-    return render(request, "readings/reading_form.html", {"form": form, "reading": reading})
+            if "announce" in request.POST and saved.is_coming:
+                _warn_of_short_notice(request, saved)
+            return redirect("groups:people", member.group.slug) if links_follow else redirect(saved)
+    context = {"form": form, "reading": reading, "links_follow": links_follow}
+    return render(request, "readings/reading_form.html", context)
 
 
-def _is_short_notice(reading: Reading) -> bool:
-    deadlines = map(reading.due, reading.expected_steps)
-    return reading.is_coming and any(due < timezone.now() for due in deadlines)
+def _warn_of_short_notice(request: HttpRequest, reading: Reading) -> None:
+    now, notice = timezone.now(), timedelta(hours=reading.group.reminder_hours)
+    deadlines = sorted({reading.due(step) for step in reading.expected_steps})
+    if deadlines and deadlines[0] < now:
+        warning = _("A deadline has passed already. Edit the reading to give people longer.")
+        messages.warning(request, warning)
+    for due in deadlines:
+        if now <= due < now + notice and settings.MAIL_IS_SET_UP:
+            warning = _(
+                "The deadline on %(when)s is too near to get a reminder of its own. "
+                "The announcement stands in for it."
+            )
+            messages.warning(request, warning % {"when": moment(due)})
 
 
 def _outcome(before: Reading, saved: Reading) -> str:
@@ -87,9 +98,12 @@ def _outcome(before: Reading, saved: Reading) -> str:
         return _("Saved. The announcement will be mailed once the paper’s title is known.")
     if saved.notices == before.notices:
         return _("Saved.")
+    is_new = saved.is_announced and not before.announced_at
+    if is_new and not settings.MAIL_IS_SET_UP:
+        return _("Announced, but no mail was sent: this site has no mail server yet.")
     if not settings.MAIL_IS_SET_UP:
         return _("Saved, but no mail was sent: this site has no mail server yet.")
-    if saved.is_announced and not before.announced_at:
+    if is_new:
         return _("Announced. The mail is on its way.")
     return _("Saved. A mail is on its way to the group.")
 

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.messages import get_messages
 
+from readinggroup.groups.actions import change_group
 from readings import actions
 from readings.models import Reading
 from tests import cast
@@ -33,6 +34,13 @@ def test_the_leader_is_warned_of_a_deadline_that_has_passed(signed_in, member):
     page = signed_in(member).get(url("announce"))
     response = submit(page, papers="Sheep", meets_at="2027-03-03T16:00", announce="")
     assert "has passed already" in told(response)
+
+
+@pytest.mark.parametrize(("hours", "is_warned"), [(1, False), (24, True)])
+def test_the_leader_is_warned_of_a_deadline_without_a_reminder(signed_in, member, hours, is_warned):
+    change_group(actor=cast.make_member(member.group, "Ada", is_admin=True), reminder_hours=hours)
+    response = submit(signed_in(member).get(url("announce")), papers="Sheep", announce="")
+    assert ("too near to get a reminder" in told(response)) == is_warned
 
 
 def test_a_double_click_announces_once(signed_in, member, deliver):

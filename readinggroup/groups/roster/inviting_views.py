@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 from readinggroup.forms import refusals_as_messages, refusals_on
 
 from ..access import admin_page
-from ..models import Member
+from ..models import Group, Member
 from .entries import Roster
 from .forms import PasteForm, PreviewForm
 from .importing import import_roster, plan_import
@@ -40,10 +41,16 @@ def confirm(request: HttpRequest, admin: Member) -> HttpResponse:
         if "confirm" not in request.POST or not form.is_valid():
             return _preview(request, admin, form, roster)
         _report(request, import_roster(actor=admin, roster=roster).invitations)
-        # Without mail there are links to copy first, and the roster has them.
-        is_ready = settings.MAIL_IS_SET_UP and not admin.group.readings.exists()
-        return redirect("readings:announce" if is_ready else "groups:people", admin.group.slug)
+        return redirect(_next_page(admin.group))
     return redirect("groups:invite", admin.group.slug)
+
+
+def _next_page(group: Group) -> str:
+    """A new group goes on to its first reading. Without mail, the links to copy follow that."""
+    if group.readings.exists():
+        return reverse("groups:people", args=[group.slug])
+    query = {} if settings.MAIL_IS_SET_UP else {"then": "links"}
+    return reverse("readings:announce", args=[group.slug], query=query)
 
 
 def _preview(

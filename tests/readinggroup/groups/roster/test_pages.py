@@ -79,7 +79,8 @@ def test_an_import_makes_no_admin_and_brings_back_nobody(ada, group, admin, memb
 
 def test_without_mail_the_roster_says_so_and_gives_links(ada, settings):
     settings.MAIL_IS_SET_UP = False
-    page = paste(ada, "zoe@example.org")
+    assert "The links are on the next page" in paste(ada, "zoe@example.org").text
+    page = ada.get(PEOPLE)
     assert "Invitations were not sent" in page.text
     [link] = [link for _place, _failure, link in page.context["rows"] if link]
     assert link in page.text
