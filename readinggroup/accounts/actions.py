@@ -11,7 +11,6 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
-from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.module_loading import import_string
@@ -124,15 +123,13 @@ def admit_address(*, email: str, destination: str) -> User:
 def sign_in_with_password(*, email: str, password: str, network: str) -> User:
     email = clean_address(email)
     attempts = limits.PASSWORDS.spend(email=email, network=network)
-    accounts = (
-        User.objects.filter(Q(email=email) | Q(unproved_email=email))
-        .exclude(password="")
-        .order_by(F("email").asc(nulls_last=True), "pk")[:MOST_ACCOUNTS_TRIED]
-    )
-    for user in accounts:
-        if user.check_password(password):
-            limits.forgive(attempts)
-            return user
-    if not accounts:
-        make_password(password)  # An unknown address takes as long to refuse as a known one.
+    users = User.objects.exclude(password="").order_by("pk")
+    # Each kind is tried apart, so that whoever makes an unproved account learns of no proved one.
+    for accounts in users.filter(email=email), users.filter(unproved_email=email):
+        for user in (tried := accounts[:MOST_ACCOUNTS_TRIED]):
+            if user.check_password(password):
+                limits.forgive(attempts)
+                return user
+        if not tried:
+            make_password(password)  # An unknown address takes as long to refuse as a known one.
     raise ValidationError(_("That address and password do not match. Check both, and try again."))

@@ -19,14 +19,9 @@ from .models import Member
 
 
 def invite(places: Sequence[Member], *, inviter: Member | None) -> None:
-    """Mail each place. One whose address has an account becomes that account's at once."""
+    """Mail each place. It stays empty until its owner comes, or it would betray an account."""
     now = timezone.now()
     Member.objects.filter(pk__in=[place.pk for place in places]).update(invited_at=now)
-    empty = {place.email: place for place in places if place.user_id is None}
-    group_ids = {place.group_id for place in places}
-    for user in User.objects.filter(email__in=empty).exclude(members__group__in=group_ids):
-        empty[user.address].invited_at = now
-        fill_place(empty[user.address], user)
     envelopes = [
         Envelope(
             # Pressing the button again within the minute sends nothing more.

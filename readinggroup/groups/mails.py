@@ -3,6 +3,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from readinggroup.accounts.models import User
 from readinggroup.addresses import absolute
 from readinggroup.outbox.messages import Mail
 
@@ -13,10 +14,13 @@ NAMES_SHOWN = 20
 
 
 def invitation(member_id: int, email: str, inviter_id: int | None) -> Mail:
-    member = Member.objects.current().select_related("group", "user").get(pk=member_id, email=email)
+    member = Member.objects.current().select_related("group").get(pk=member_id, email=email)
     group = member.group
-    has_account = bool(member.user and member.user.email)
-    subject = _("You are now in %s") if has_account else _("You are invited to %s")
+    # A link that lasts two weeks must not sign anyone in to an account that exists already.
+    has_account = User.objects.filter(email=email).exists()
+    subject = (
+        _("You are now in %s") if has_account and member.user_id else _("You are invited to %s")
+    )
     context = {
         "group": group,
         "inviter": inviter_id and Member.objects.filter(pk=inviter_id).first(),

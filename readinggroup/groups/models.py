@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from readinggroup.accounts.models import NAME_LENGTH, new_key
+from readinggroup.accounts.models import NAME_LENGTH, User, new_key
 from readinggroup.addresses import absolute, labelled
 from readinggroup.zones import validate_zone
 
@@ -130,6 +130,11 @@ class Group(Steps):
 class MemberQuerySet(models.QuerySet["Member"]):
     def current(self) -> Self:
         return self.filter(removed_at=None)
+
+    def open_to(self, user: User) -> Self:
+        """The user's places, and those that wait for them under their proved address."""
+        waiting = Q(email=user.email, user__email=None) if user.email else Q()
+        return self.current().filter(Q(user=user) | waiting)
 
     def reachable(self) -> Self:
         """Those who may be mailed: they have joined, or have been invited to."""

@@ -11,6 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from readinggroup.accounts.actions import prove_address
 from readinggroup.accounts.models import User
 
 from .models import Group, Member, MemberQuerySet, Privacy
@@ -32,7 +33,8 @@ class Viewer:
     def find(cls, user: User | AnonymousUser, **group_lookup: object) -> Self:
         """The user as a viewer of one group. A private group does not exist for outsiders."""
         if isinstance(user, User):
-            for member in _places(user.pk, *group_lookup.items()):
+            lookup = {f"group__{field}": value for field, value in group_lookup.items()}
+            for member in _places(user.pk, *lookup.items()) or _take_up_invitation(user, lookup):
                 member.user = user
                 return cls(member.group, member)
         return cls(
@@ -64,9 +66,16 @@ class Viewer:
 
 
 @prepared
-def _places(user_id: int, *group_lookup: tuple[str, object]) -> MemberQuerySet:
-    lookup = {f"group__{field}": value for field, value in group_lookup}
-    return Member.objects.current().select_related("group").filter(user=user_id, **lookup)
+def _places(user_id: int, *lookup: tuple[str, object]) -> MemberQuerySet:
+    return Member.objects.current().select_related("group").filter(*lookup, user=user_id)
+
+
+def _take_up_invitation(user: User, lookup: dict[str, object]) -> list[Member]:
+    """Someone who has an account accepts an invitation by coming to the group."""
+    if not user.email or not Member.objects.open_to(user).filter(**lookup).exists():
+        return []
+    prove_address(user.email)
+    return list(_places(user.pk, *lookup.items()))
 
 
 class OfGroup(Protocol):

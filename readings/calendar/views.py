@@ -47,7 +47,7 @@ def revoke(request: HttpRequest, member: Member) -> HttpResponse:
 @never_cache
 def feed(request: HttpRequest, key: str) -> HttpResponse:
     user = get_object_or_404(User, calendar_key=key)
-    viewers = [Viewer.of(member) for member in user.members.current().select_related("group")]
+    viewers = [Viewer.of(place) for place in Member.objects.open_to(user).select_related("group")]
     name = viewers[0].group.name if len(viewers) == 1 else _("Reading groups")
     response = _calendar(name, [(viewer, _recent(viewer)) for viewer in viewers])
     response["X-Robots-Tag"] = "noindex"

@@ -62,7 +62,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     user = request.user
     if not isinstance(user, User):
         return _sign_up_to_join(request, link)
-    if user.members.current().filter(group=link.group).exists():
+    if Member.objects.open_to(user).filter(group=link.group).exists():
         return redirect(link.group)
     form = JoinForm(request.POST or None, initial={"name": user.name})
     if form.is_valid():

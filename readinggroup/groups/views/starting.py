@@ -26,8 +26,8 @@ def home(request: HttpRequest) -> HttpResponse:
             if User.objects.exists()
             else render(request, "groups/new_site.html")
         )
-    open_places = user.members.current().filter(group__archived_at=None).select_related("group")
-    if len(places := open_places[:2]) == 1:
+    open_places = Member.objects.open_to(user).filter(group__archived_at=None)
+    if len(places := open_places.select_related("group")[:2]) == 1:
         return redirect(places[0].group)
     return groups(request)
 
@@ -36,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def groups(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    places = user.members.current().select_related("group").order_by("group__name")
+    places = Member.objects.open_to(user).select_related("group").order_by("group__name")
     context = {
         "places": sorted(places, key=lambda place: place.group.archived_at is not None),
         "join_requests": user.join_requests.select_related("group"),

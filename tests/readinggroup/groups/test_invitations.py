@@ -1,7 +1,9 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 import time_machine
+from django.contrib.auth.hashers import MD5PasswordHasher, get_hasher, make_password
 from django.test import Client
 from django.utils import timezone
 
@@ -9,6 +11,8 @@ from readinggroup.accounts.actions import make_sign_in_link
 from readinggroup.accounts.models import User
 from readinggroup.groups.invitation_links import Route, make_link
 from readinggroup.groups.roster.actions import correct_place, remove_members, restore_members
+from readinggroup.groups.roster.importing import import_roster
+from readinggroup.groups.roster.reading import read_roster
 from tests import cast
 
 from ..links import can_open, link_in, user_of
@@ -52,10 +56,41 @@ def test_removal_ends_an_invitation_for_good(admin, invite, route):
     assert Client().post(link, FORM).status_code == 410
 
 
-def test_someone_with_an_account_is_in_at_once(admin, outsider, invite, deliver, signed_in):
-    invite(admin, outsider.email)
-    assert link_in(deliver()[0]) == "http://testserver/g/lab/"
-    assert can_open(signed_in(outsider), admin.group)
+class TestSomeoneWithAnAccount:
+    def test_joins_by_opening_the_group(self, admin, outsider, invite, deliver, signed_in):
+        place, client = invite(admin, outsider.email), signed_in(outsider)
+        assert link_in(deliver()[0]) == "http://testserver/g/lab/"
+        assert "You are invited" in client.get("/").text
+        assert can_open(client, admin.group)
+        place.refresh_from_db()
+        assert place.user == outsider.user
+
+    def test_has_the_group_by_token_and_calendar(self, client, admin, outsider, invite, api):
+        cast.make_reading(admin.group, "Goats")
+        invite(admin, outsider.email)
+        assert "Goats" in client.get(api(outsider, "GET", "me").json()["calendar_url"]).text
+        assert api(outsider, "GET", "groups/lab/search", q="goats").status_code == 200
+
+    def test_stays_out_once_removed(self, admin, outsider, invite, signed_in):
+        remove_members(actor=admin, members=[invite(admin, outsider.email)])
+        assert not can_open(signed_in(outsider), admin.group)
+
+    def test_looks_like_anyone_else_until_then(self, admin, outsider, signed_in):
+        import_roster(actor=admin, roster=read_roster(f"{outsider.email}, new@example.org"))
+        assert can_open(signed_in(outsider), outsider.group)
+        for place in admin.group.members.exclude(pk=admin.pk):
+            assert (place.user, place.has_own_name) == (None, False)
+            assert Client().get(make_link(place, Route.COPIED)).status_code == 200
+        assert outsider.name not in signed_in(admin).get("/g/lab/people/").text
+
+    @pytest.mark.parametrize("has_account", [True, False])
+    def test_does_not_show_in_the_work_of_signing_in(self, admin, invite, monkeypatch, has_account):
+        if has_account:
+            User.objects.create(email="zoe@example.org", password=make_password("her own"))
+        Client().post(make_link(invite(admin), Route.COPIED), FORM)
+        monkeypatch.setattr(MD5PasswordHasher, "encode", hashing := Mock(wraps=get_hasher().encode))
+        assert signs_in_by_password()
+        assert hashing.call_count == 2
 
 
 def test_a_copied_link_lets_a_signed_in_person_take_the_place(admin, outsider, invite, signed_in):
@@ -72,9 +107,13 @@ def test_an_admin_who_tries_a_copied_link_does_not_spend_it(admin, invite, signe
 
 
 class TestAnAdminWhoUsesACopiedLink:
-    def test_cannot_enter_an_account(self, client, admin, outsider, invite):
-        link = make_link(invite(admin, outsider.email), Route.COPIED)
-        assert client.post(link, FORM).status_code == 410
+    def test_cannot_enter_an_account_or_keep_its_place(
+        self, client, admin, outsider, invite, signed_in
+    ):
+        client.post(make_link(invite(admin, outsider.email), Route.COPIED), FORM)
+        assert user_of(client).email is None
+        assert not can_open(client, outsider.group)
+        assert can_open(signed_in(outsider), admin.group)
         assert user_of(client) is None
 
     def test_cannot_pass_it_off_as_mailed(self, client, admin, invite):
