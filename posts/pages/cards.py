@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from posts.models import Comment, Kind, Post, PostQuerySet
-from posts.summary.published import fill_in_summaries
+from posts.summary.published import showings
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import Page, page_number
@@ -18,7 +17,6 @@ from readinggroup.paging import Page, page_number
 from .fragments import Context, fragments
 
 POSTS_PER_PAGE = 10
-TEMPLATE = "pages/_card.html"
 
 
 class Card(NamedTuple):
@@ -35,6 +33,8 @@ class Card(NamedTuple):
     is_on_its_reading: bool = False
     # Where members can mark it for the meeting: how many have, and whether the viewer has.
     marks: tuple[int, bool] | None = None
+    # A summary leaves out what its viewer may not see. This stands for what is left.
+    showing: str = ""
 
 
 def page_of_cards(request: HttpRequest, viewer: Viewer, *conditions: Q) -> Page[SafeString]:
@@ -42,7 +42,8 @@ def page_of_cards(request: HttpRequest, viewer: Viewer, *conditions: Q) -> Page[
     number = page_number(request)
     rows = _newest(viewer, (number - 1) * POSTS_PER_PAGE, *conditions)
     listed = [Card(*row) for row in rows[:POSTS_PER_PAGE]]
-    return Page(render_cards(listed, viewer), number, has_next=len(rows) > POSTS_PER_PAGE)
+    cards = list(render_cards(listed, viewer).values())
+    return Page(cards, number, has_next=len(rows) > POSTS_PER_PAGE)
 
 
 @prepared
@@ -58,7 +59,9 @@ def card_rows(posts: PostQuerySet, viewer: Viewer) -> QuerySet[Post, Any]:
     return posts.values_list(*columns, count)
 
 
-def render_cards(listed: Sequence[Card], viewer: Viewer) -> list[SafeString]:
+def render_cards(listed: Sequence[Card], viewer: Viewer) -> dict[Card, SafeString]:
+    summaries = showings((card.pk for card in listed if card.kind == Kind.SUMMARY), viewer)
+
     def load(missing: Sequence[Card]) -> dict[Card, Context]:
         posts = (
             Post.objects.visible_to(viewer)
@@ -66,17 +69,12 @@ def render_cards(listed: Sequence[Card], viewer: Viewer) -> list[SafeString]:
             .prefetch_related("tags")
             .in_bulk([card.pk for card in missing])
         )
-        fill_in_summaries(posts.values(), viewer)
         for post in posts.values():
+            if post.pk in summaries:
+                summaries[post.pk].fill_in(post)
             if post.reading:
                 post.reading.group = viewer.group
         return {c: {"card": c, "post": posts[c.pk]} for c in missing if c.pk in posts}
 
-    # A summary leaves out what its viewer may not see, so it is never shared.
-    summaries = [card for card in listed if card.kind == Kind.SUMMARY]
-    html = fragments(TEMPLATE, viewer, [card for card in listed if card not in summaries], load)
-    if summaries:
-        for card, context in load(summaries).items():
-            shown = context | {"group": viewer.group, "me": viewer.member}
-            html[card] = render_to_string(TEMPLATE, shown)
-    return [html[card] for card in listed if card in html]
+    cards = [c._replace(showing=summaries[c.pk].key) if c.pk in summaries else c for c in listed]
+    return fragments("pages/_card.html", viewer, cards, load)

@@ -22,6 +22,7 @@ from .fragments import facts_of, fragment
 from .related import RelatedPapers, related_papers, takes_claims
 from .timeline import timeline
 
+KINDS = Kind.values
 MOST_OTHERS_OPEN = 6
 
 
@@ -52,10 +53,11 @@ class WeekPage:
 
     @cached_property
     def posts(self) -> dict[str, list[SafeString]]:
-        by_kind = defaultdict(list)
-        for card in self._cards:
-            by_kind[card.kind].append(card)
-        return {kind: render_cards(cards, self.viewer) for kind, cards in by_kind.items()}
+        # With every kind, since a template is slow to give up on a missing key.
+        by_kind: dict[str, list[SafeString]] = {kind: [] for kind in KINDS}
+        for card, html in render_cards(self._cards, self.viewer).items():
+            by_kind[card.kind].append(html)
+        return by_kind
 
     @cached_property
     def open_steps(self) -> list[Standing]:
@@ -96,7 +98,7 @@ class WeekPage:
     def is_summary_due(self) -> bool:
         leads = self.is_mine_to_run and self.reading.leader in (self.actor, None)
         is_time = self.reading.is_coming and self.takes_commentaries()
-        return leads and is_time and Kind.SUMMARY not in self.posts
+        return leads and is_time and not self.posts[Kind.SUMMARY]
 
     def is_held_back(self) -> bool:
         if self.viewer.is_admin or not self.viewer.group.post_first:
@@ -127,13 +129,13 @@ class WeekPage:
         for post_id, member_id in _marks(self.reading.pk) if marker else ():
             marked[post_id].append(member_id)
 
-        def marks_of(pk: int, kind: str) -> tuple[int, bool] | None:
-            if marker and kind == Kind.COMMENTARY:
-                return len(marked[pk]), marker.pk in marked[pk]
+        def marks_of(card: Card) -> tuple[int, bool] | None:
+            if marker and card.kind == Kind.COMMENTARY:
+                return len(marked[card.pk]), marker.pk in marked[card.pk]
             return None
 
-        rows = _posts(self.viewer, self.reading.pk)
-        return [Card._make((*row, True, marks_of(row[0], row[2]))) for row in rows]
+        cards = [Card(*row) for row in _posts(self.viewer, self.reading.pk)]
+        return [card._replace(is_on_its_reading=True, marks=marks_of(card)) for card in cards]
 
 
 def load_papers(*readings: Reading) -> None:

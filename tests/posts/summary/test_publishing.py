@@ -165,6 +165,22 @@ def test_a_summary_seen_before_costs_two_queries(
         published.fill_in_summaries([post], Viewer(group, peer))
 
 
+def test_a_summarys_card_is_shared_only_by_viewers_who_see_the_same_parts(
+    group, member, peer, naps, publish, signed_in, django_assert_max_num_queries
+):
+    group.post_first = True
+    group.save()
+    publish()
+    writer, latecomer, stream = signed_in(member), signed_in(peer), f"/g/{group.slug}/posts/"
+    assert writer.get(stream).text.count("songbirds") == 2
+    assert "songbirds" not in latecomer.get(stream).text
+    with django_assert_max_num_queries(6):
+        assert writer.get(stream).text.count("songbirds") == 2
+
+    Post.objects.filter(pk=naps.pk).update(deleted_at=timezone.now())
+    assert "songbirds" not in writer.get(stream).text
+
+
 def test_deleting_the_group_takes_its_summaries_along(group, naps, publish, reword):
     reword(f"paper-{naps.paper_id}", "Birds rehearse.")
     publish()
