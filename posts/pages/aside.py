@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from posts.models import Post, PostQuerySet
 from readinggroup.groups.prepared import prepared
@@ -23,12 +23,13 @@ LINE = (
 
 def aside(reading: Reading, viewer: Viewer) -> str:
     me = viewer.member
-    later = _lines(viewer, _later, reading.pk, reading.meets_at)
-    last = _lines(viewer, _last, reading.pk, reading.meets_at)
-    counts = dict(_post_counts(viewer, last[0][0])) if last else {}
+    lines = _lines(viewer, reading.pk, reading.meets_at)
+    later = [line for line in lines if line.meets_at >= reading.meets_at]
+    last = [line for line in lines if line.meets_at < reading.meets_at]
+    counts = dict(_post_counts(viewer, last[0].pk)) if last else {}
     pinned = pinned_posts(viewer)
     own = {
-        "my_id": me.pk if me and any(line[1] == me.pk for line in later) else None,
+        "my_id": me.pk if me and any(line.leader == me.pk for line in later) else None,
         "can_act": me is not None and not viewer.group.archived_at,
         "can_announce": bool(me and may_add_readings(me) and reading.is_coming),
     }
@@ -38,7 +39,7 @@ def aside(reading: Reading, viewer: Viewer) -> str:
         return {
             **own,
             "later": _later(readings, reading.pk, reading.meets_at),
-            "last": _last(readings, reading.pk, reading.meets_at).first(),
+            "last": _last(readings, reading.meets_at).first(),
             "last_counts": counts,
             "pinned": pinned,
         }
@@ -59,14 +60,16 @@ def _later(readings: ReadingQuerySet, pk: int, meets_at: datetime) -> ReadingQue
     return later.order_by("meets_at", "pk")[:LATER_SHOWN]
 
 
-def _last(readings: ReadingQuerySet, pk: int, meets_at: datetime) -> ReadingQuerySet:
+def _last(readings: ReadingQuerySet, meets_at: datetime) -> ReadingQuerySet:
     return readings.announced().filter(meets_at__lt=meets_at).order_by("-meets_at", "-pk")[:1]
 
 
 @prepared
-def _lines(viewer: Viewer, choose: Any, pk: int, meets_at: datetime) -> QuerySet[Reading, Any]:
-    chosen = choose(Reading.objects.visible_to(viewer), pk, meets_at).values("pk")
-    return Reading.objects.filter(pk__in=chosen).order_by("pk", "focus").values_list(*LINE)
+def _lines(viewer: Viewer, pk: int, meets_at: datetime) -> QuerySet[Reading, Any]:
+    readings = Reading.objects.visible_to(viewer)
+    later, last = _later(readings, pk, meets_at), _last(readings, meets_at)
+    shown = Reading.objects.filter(Q(pk__in=later.values("pk")) | Q(pk__in=last.values("pk")))
+    return shown.order_by("pk", "focus").values_list(*LINE, named=True)
 
 
 @prepared

@@ -9,7 +9,7 @@ from functools import lru_cache, wraps
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from django.core.exceptions import EmptyResultSet
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model, QuerySet
 
 from .models import Group
@@ -57,14 +57,15 @@ def rows_by_id(
 
 
 def statement_for(key: Hashable, build: Callable[[], QuerySet[Any, Row]]) -> "Statement[Row]":
-    kept = _place_for(key)
+    # A compiler belongs to its connection, and each thread has its own.
+    kept = _place_for(key, connections[DEFAULT_DB_ALIAS])
     if not kept:
         kept.append(Statement(build()))
     return kept[0]
 
 
 @lru_cache(maxsize=STATEMENTS_KEPT)
-def _place_for(key: Hashable) -> "list[Statement[Any]]":
+def _place_for(*key: Hashable) -> "list[Statement[Any]]":
     return []
 
 
@@ -85,7 +86,6 @@ class Statement(Generic[Row]):
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.as_sql = lambda: self.sql
         compiler.get_converters = lambda columns: converters
-        compiler.connection = connection  # Stands for each thread's own.
         self.queryset.query.get_compiler = lambda *args, **kwargs: compiler
 
     def rows(self, group: Group | None) -> list[Row]:
