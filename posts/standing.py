@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from posts.models import Kind, Post
 from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.prepared import prepared
-from readings.models import Absence, Claim, Extension, Reading
+from readings.duties import Allowances, Ids, is_asked_of
+from readings.models import Claim, Reading
 
 LATE_REFLECTIONS_OFFERED = timedelta(days=3)
 
-Ids = tuple[int, ...]
 # A time for each reading's id, member's id and step.
 Times = dict[tuple[int, int, str], datetime]
 
@@ -46,20 +46,8 @@ class Standing:
 
     @property
     def is_expected(self) -> bool:
-        """Whether the step was asked of this member in time for them to do it.
-
-        The leader writes the summary instead.
-        """
-        reading, member = self.reading, self.member
-        return (
-            self.mode == Mode.EXPECTED
-            and reading.is_announced
-            and (reading.announced_at is None or reading.announced_at < self.due)
-            and member.pk != reading.leader_id
-            and member.takes_part_from is not None
-            and member.takes_part_from < min(self.due, reading.meets_at)
-            and (member.takes_part_until is None or self.due < member.takes_part_until)
-        )
+        is_set = self.mode == Mode.EXPECTED and self.reading.is_announced
+        return is_set and is_asked_of(self.member, self.reading, self.due)
 
     @property
     def state(self) -> State:
@@ -118,14 +106,7 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
         return []
     reading_ids, member_ids = (tuple(row.pk for row in rows) for rows in (readings, members))
     done = _done(reading_ids, member_ids)
-    extended = {
-        (each.reading_id, each.member_id, each.step): each.due
-        for each in _extensions(reading_ids, member_ids)
-    }
-    absences = defaultdict(list)
-    for absence in _absences(member_ids):
-        absences[absence.member_id].append(absence)
-
+    allowances = Allowances(reading_ids, member_ids)
     by_group = defaultdict(list)
     for member in members:
         by_group[member.group_id].append(member)
@@ -133,15 +114,13 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
     now = timezone.now()
     found = []
     for reading in readings:
-        steps = [(step, reading.mode(step), reading.due(step)) for step in reading.steps]
+        modes = {step: reading.mode(step) for step in reading.steps}
         for member in by_group[reading.group_id]:
-            is_absent = any(absence.covers(reading) for absence in absences[member.pk])
-            for step, mode, due in steps:
-                key = reading.pk, member.pk, step
-                own_due = max(due, extended.get(key, due))
-                found.append(
-                    Standing(reading, member, step, mode, own_due, done.get(key), is_absent, now)
-                )
+            is_absent = allowances.is_absent(reading, member)
+            for step, mode in modes.items():
+                due = allowances.due(reading, member, step)
+                done_at = done.get((reading.pk, member.pk, step))
+                found.append(Standing(reading, member, step, mode, due, done_at, is_absent, now))
     return found
 
 
@@ -161,13 +140,3 @@ def _deeds(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Claim, Any]:
     posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
     claimed = claims.values_list("created_at", "reading", "member", models.Value(Step.CLAIM.value))
     return claimed.union(posts.values_list("published_at", "reading", "author", "kind"), all=True)
-
-
-@prepared
-def _extensions(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Extension]:
-    return Extension.objects.filter(reading__in=reading_ids, member__in=member_ids)
-
-
-@prepared
-def _absences(member_ids: Ids) -> models.QuerySet[Absence]:
-    return Absence.objects.filter(member__in=member_ids)

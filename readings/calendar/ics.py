@@ -11,7 +11,7 @@ from icalendar import Calendar, Event
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Step
 from readinggroup.groups.viewer import Viewer
-from readings.absences.deadlines import own_deadlines
+from readings.duties import own_deadlines
 from readings.models import Reading
 
 REFRESH_INTERVAL = timedelta(hours=1)

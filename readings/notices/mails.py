@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from readinggroup import markup
 from readinggroup.addresses import absolute
-from readinggroup.groups.models import Member, Mode, Step
+from readinggroup.groups.models import Member, Mode
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day, moment
-from readings.absences.deadlines import own_deadlines
+from readings.duties import own_deadlines
 from readings.models import Reading
 
 from . import news
@@ -60,7 +60,7 @@ def _about(
 ) -> Mail:
     deadlines = own_deadlines(member, [reading])[reading] if reading.is_announced else {}
     now = timezone.now()
-    claims_next = in_full and Step.CLAIM in deadlines and reading.claim_mode == Mode.EXPECTED
+    claims_next = in_full and bool(deadlines) and reading.claim_mode == Mode.EXPECTED
     context = {
         "reading": reading,
         "opening": opening,

@@ -54,6 +54,12 @@ def test_deadlines_are_each_persons_own(feed, admin, leader, member, peer, readi
         assert set(events(feed(owes_nothing))) == {"meeting"}
 
 
+def test_a_newcomer_has_no_deadline_from_before_they_joined(feed, group, reading):
+    joined = reading.claim_due + timedelta(hours=1)
+    newcomer = cast.make_member(group, "Nia New", takes_part_from=joined)
+    assert set(events(feed(newcomer))) == {"meeting", "commentary"}
+
+
 def test_one_feed_holds_a_persons_groups_until_they_are_removed(client, member, outsider, reading):
     cast.make_reading(outsider.group, "Other Paper")
     cast.make_member(outsider.group, "Mia", user=member.user)
