@@ -13,7 +13,6 @@ from tests.browser import axe_violations
 from .test_files import picture
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=15_000)
 
 TEXT = "An hour’s work on $x_1$."
 PASSWORD = "a long invented password"

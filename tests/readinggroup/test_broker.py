@@ -1,5 +1,4 @@
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -90,9 +89,8 @@ def test_waking_does_not_wait_for_a_broker_that_hangs(
         silent.accept()[0].close()
 
 
-def test_waking_gives_up_quietly_on_a_broker_that_is_down(use_broker, caplog):
+def test_waking_gives_up_quietly_on_a_broker_that_is_down(use_broker, caplog, monkeypatch):
     use_broker(f"redis://127.0.0.1:{free_port()}")
-    began = time.monotonic()
+    monkeypatch.setattr("kombu.utils.functional.sleep", lambda _: pytest.fail("It tried again."))
     celery._send("down")
-    assert time.monotonic() - began < 2
     assert caplog.records == []
