@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -15,6 +16,19 @@ MAX_SIZE = 5 * 1024 * 1024
 MAX_LINES = 30_000
 
 _LOGIN = re.compile(r"[a-z0-9][a-z0-9._'+-]*", re.IGNORECASE)
+
+
+class GuessedText(str):
+    """The text of a file that does not say its encoding. The first of `encodings` was used."""
+
+    __slots__ = ("content", "encodings")
+    content: bytes
+    encodings: list[str]
+
+    def __new__(cls, text: str, content: bytes, encodings: list[str]) -> Self:
+        guessed = super().__new__(cls, text)
+        guessed.content, guessed.encodings = content, encodings
+        return guessed
 
 
 @dataclass(frozen=True)

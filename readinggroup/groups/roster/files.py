@@ -4,31 +4,50 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from html.parser import HTMLParser
+from itertools import islice
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from readinggroup.decoding import encoding_of
+from readinggroup.decoding import LEGACY, likely_encodings
 
-from .entries import MAX_SIZE, too_large
+from .entries import MAX_SIZE, GuessedText, too_large
 from .reading import read_roster
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf", b"BEGIN:VCARD")
+_OTHER_DOCUMENT_STARTS = (b"%PDF", b"{\\rtf")
 _WORKBOOK_SECONDS = 20
 
 
 def text_of_file(content: bytes, encoding: str | None = None) -> str:
+    """Without an `encoding`, a text file that is not in Unicode gives `GuessedText`."""
     if len(content) > MAX_SIZE:
         raise too_large()
     if content.startswith(_WORKBOOK_STARTS):
         return _sheet_with_people(content)
-    encoding = encoding or encoding_of(content)
-    if encoding is None or content.startswith(_OTHER_DOCUMENT_STARTS):
+    encodings = [encoding] if encoding else likely_encodings(content)
+    if not encodings or content.startswith(_OTHER_DOCUMENT_STARTS):
         raise _unreadable()
-    text = content.decode(encoding, errors="replace")
+    text = _without_html(content.decode(encodings[0], errors="replace"))
+    is_guess = not encoding and encodings[0] in LEGACY
+    return GuessedText(text, content, encodings) if is_guess else text
+
+
+def spellings(content: bytes, encodings: list[str]) -> dict[str, str]:
+    """A few of the file's words as each encoding reads them, for a person to choose by."""
+    found = {}
+    for encoding in encodings:
+        with suppress(UnicodeError):
+            words = re.finditer(r'[^\t\r\n ,;"<>]+', content.decode(encoding))
+            telling = islice((word[0][:20] for word in words if not word[0].isascii()), 3)
+            found[encoding] = " ".join(telling)
+    return found
+
+
+def _without_html(text: str) -> str:
     if re.match(r"\s*<", text) and re.search(r"<t[dh][\s>]", text, re.IGNORECASE):
         page = _TablePage()
         page.feed(text)

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.models import NAME_LENGTH
 
-from .entries import MAX_SIZE, Roster
+from .entries import MAX_SIZE, GuessedText, Roster
 from .reading import clean_domain, read_roster
 
 
@@ -46,21 +47,59 @@ class PreviewForm(forms.Form):
         required=False,
         max_length=200,
     )
+    encoding = forms.ChoiceField(label=_("Spelling of the names"), required=False)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["encoding"].choices = lambda: self._spellings  # type: ignore[attr-defined]
 
     @classmethod
     def of(cls, text: str) -> "PreviewForm":
-        return cls({"packed": signing.dumps(text, salt="roster", compress=True)})
+        if not isinstance(text, GuessedText):
+            return cls({"packed": _packed(text, [])})
+        # Latin-1 turns any bytes into text and back.
+        packed = _packed(text.content.decode("latin-1"), text.encodings)
+        return cls({"packed": packed, "encoding": text.encodings[0]})
+
+    @property
+    def is_close_call(self) -> bool:
+        return len(self._unpacked[1]) > 1
 
     def clean_domain(self) -> str:
         return clean_domain(self.cleaned_data["domain"])
 
     def roster(self) -> Roster:
         """Read without the domain if that is wrong, so that the preview can ask for it again."""
+        text, guesses = self._unpacked
+        domain = self.cleaned_data["domain"] if self.is_valid() else ""
+        if guesses:
+            from .files import text_of_file
+
+            encoding = self.cleaned_data.get("encoding") or guesses[0]
+            text = text_of_file(text.encode("latin-1"), encoding)
+        return read_roster(text, domain=domain)
+
+    @cached_property
+    def _unpacked(self) -> tuple[str, list[str]]:
         try:
-            text = signing.loads(self.data.get("packed", ""), salt="roster")
+            text, guesses = signing.loads(self.data.get("packed", ""), salt="roster")
         except signing.BadSignature:
             raise ValidationError(_("The list was damaged on its way. Give it again.")) from None
-        return read_roster(text, domain=self.cleaned_data["domain"] if self.is_valid() else "")
+        return text, guesses
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, str]]:
+        from readinggroup.decoding import LEGACY
+
+        from .files import spellings
+
+        text, guesses = self._unpacked
+        found = spellings(text.encode("latin-1"), guesses + LEGACY) if guesses else {}
+        return [(encoding, f"{words} ({encoding})") for encoding, words in found.items()]
+
+
+def _packed(text: str, guesses: list[str]) -> str:
+    return signing.dumps([text, guesses], salt="roster", compress=True)
 
 
 class PlaceForm(forms.Form):

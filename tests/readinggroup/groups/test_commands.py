@@ -38,9 +38,25 @@ def test_a_roster_goes_in_is_mailed_and_comes_out(logins, mailoutbox):
     }
 
 
-def test_the_host_can_name_an_encoding_that_no_guess_would_find(logins):
+def test_a_guessed_encoding_is_named(logins):
+    logins.write_bytes("name;email\nJosé Núñez;jn@example.org".encode("cp1252"))
+    output = run("import_roster", "lab", logins)
+    assert "Added: José Núñez" in output
+    assert "its encoding is a guess: cp1252" in output
+
+
+def test_the_export_is_utf_8_whatever_the_terminal(logins, monkeypatch):
+    Member.objects.update(name="Zoë 陈")
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    call_command("export_roster", "lab")
+    assert "Zoë 陈,ada@example.org".encode() in terminal.buffer.getvalue()
+
+
+def test_an_unclear_encoding_adds_nobody_until_the_host_names_it(logins):
     logins.write_bytes("name;email\nŁucja Dąbek;ld@example.org".encode("cp1250"))
-    assert "its encoding is a guess" in run("import_roster", "lab", logins, "--dry-run")
+    with pytest.raises(CommandError, match="--encoding cp1250 for “Łucja Dąbek”"):
+        run("import_roster", "lab", logins)
     assert "Added: Łucja Dąbek" in run("import_roster", "lab", logins, "--encoding", "cp1250")
     with pytest.raises(CommandError, match="is not known"):
         run("import_roster", "lab", logins, "--encoding", "polish")

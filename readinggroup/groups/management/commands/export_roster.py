@@ -1,3 +1,5 @@
+import io
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -15,4 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("slug", metavar="SLUG")
 
     def handle(self, *, slug: str, **options: Any) -> str:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # The result is a file, which must not depend on the terminal's language.
+            sys.stdout.reconfigure(encoding="utf-8")
         return to_csv(roster_rows(group_named(slug)))

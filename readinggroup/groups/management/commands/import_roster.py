@@ -6,11 +6,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from readinggroup.addresses import address_is_loopback
-from readinggroup.decoding import encoding_of
 from readinggroup.outbox.delivery import deliver
 
-from ...roster.entries import MAX_SIZE, Roster
-from ...roster.files import text_of_file
+from ...roster.entries import MAX_SIZE, GuessedText, Roster
+from ...roster.files import spellings, text_of_file
 from ...roster.importing import Plan, add_people, plan_import
 from ...roster.reading import read_roster
 from .. import group_named
@@ -33,14 +32,19 @@ class Command(BaseCommand):
         if group.archived_at:
             raise CommandError(f"{group} is archived. An admin can reopen it in its settings.")
         with file.open("rb") as opened:
-            content = opened.read(MAX_SIZE + 1)
-        roster = read_roster(text_of_file(content, options["encoding"]), domain=domain)
+            text = text_of_file(opened.read(MAX_SIZE + 1), options["encoding"])
+        if isinstance(text, GuessedText) and len(text.encodings) > 1:
+            raise CommandError(_which_encoding(file, text))
+        roster = read_roster(text, domain=domain)
         if not roster.people:
             raise CommandError(_why_nobody(file, roster))
         plan = plan_import(group, roster) if dry_run else add_people(group=group, roster=roster)
         self._report(roster, plan, added="Would add" if dry_run else "Added")
-        if not options["encoding"]:
-            self._report_guess(encoding_of(content))
+        if isinstance(text, GuessedText):
+            self.stdout.write(
+                f"The file is not in Unicode, so its encoding is a guess: {text.encodings[0]}. If "
+                "names look wrong, correct them on the roster; next time, give --encoding."
+            )
         if plan.invitations and settings.MAIL_IS_SET_UP and address_is_loopback():
             self.stdout.write(
                 f"Links in invitations lead to {settings.SITE_URL}, which opens on this computer "
@@ -68,13 +72,6 @@ class Command(BaseCommand):
         if roster.needs_domain:
             write("To add the logins too, run this again with --domain.")
 
-    def _report_guess(self, encoding: str | None) -> None:
-        if encoding and not encoding.lower().startswith(("utf", "ascii")):
-            self.stdout.write(
-                f"The file is not in Unicode, so its encoding is a guess: {encoding}. If names "
-                "look wrong, correct them on the roster; next time, give --encoding or use UTF-8."
-            )
-
     def _send(self) -> None:
         deliver()
         if not settings.MAIL_IS_SET_UP:
@@ -90,6 +87,12 @@ def encoding_name(name: str) -> str:
     except LookupError:
         raise ArgumentTypeError(f"“{name}” is not known. Give one such as cp1250.") from None
     return name
+
+
+def _which_encoding(file: Path, text: GuessedText) -> str:
+    found = spellings(text.content, text.encodings).items()
+    choices = "; ".join(f"--encoding {encoding} for “{words}”" for encoding, words in found)
+    return f"The encoding of {file} is unclear. Save it as UTF-8, or give one: {choices}."
 
 
 def _why_nobody(file: Path, roster: Roster) -> str:

@@ -57,6 +57,25 @@ def test_a_file_is_read_by_what_it_holds(content):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["Søren Åberg", "Siobhán O’Neill", "Ana Muñoz"]),
+        ("cp1250", ["Jiří Dvořáček", "Lucie Šťastná"]),
+        ("cp1250", ["Győző Szűcs"]),
+        ("mac-roman", ["Jürgen Möller", "Käthe Schäfer"]),
+        ("cp850", ["Jürgen Möller", "Käthe Schäfer"]),
+        ("cp1251", ["Ирина Соколова"]),
+        ("cp932", ["山田 花子"]),
+        ("big5", ["陳美玲", "林志明"]),
+    ],
+)
+def test_a_short_list_in_an_old_encoding_keeps_its_names(encoding, names):
+    rows = [f"{name},Physics,p{number}@example.org" for number, name in enumerate(names)]
+    text = "\r\n".join(["Name,Department,Email", *rows])
+    assert text_of_file(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
     "content",
     [b"%PDF-1.7 zoe@example.org", b"PK\x03\x04 cut short", workbook(ZOE | {"XFD1048576": "x"})],
     ids=["pdf", "broken", "far corner"],

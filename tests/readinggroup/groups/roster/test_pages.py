@@ -62,6 +62,18 @@ def test_an_upload_with_logins_asks_for_the_domain(ada, group):
     assert group.members.get(email="zoe@example.org").name == "Zoë Lind"
 
 
+def test_misread_names_can_be_mended_in_the_preview(ada, group):
+    file = SimpleUploadedFile("class.csv", "Name,Login\nŽygis Kazlėnas,zk".encode("cp1257"))
+    preview = ada.post(f"{PEOPLE}invite/", {"file": file})
+    assert '<option value="cp1257">Žygis Kazlėnas (cp1257)' in preview.text
+    choices = {"encoding": "cp1257", "domain": "example.org"}
+    assert "<bdi>Žygis Kazlėnas" in next_step(ada, preview, **choices).text
+    next_step(ada, preview, **choices | {"encoding": "rot13"}, confirm="")
+    assert group.members.count() == 1
+    next_step(ada, preview, **choices, confirm="")
+    assert group.members.get(email="zk@example.org").name == "Žygis Kazlėnas"
+
+
 def test_a_paste_without_addresses_is_kept_and_explained(ada):
     page = ada.post(f"{PEOPLE}invite/", {"text": "Zoë Lind"})
     assert "No mail address was found" in page.text
