@@ -26,10 +26,11 @@ _WHOSE = (
     "(?:whatis|please|enter|your|(?:student|member|participant|attendee|user|contact|person)s?"
     "|learner|legal|official|primary|sis|campus|university|profile)*"
 )
+_ANY_PREFIX = "(?!.*(?:phonetic|yomi|former|previous)).*"
 _PATTERNS = {
     Column.SOMEONE_ELSE: (
         ".*(?:advis[eo]r|supervisor|parent|guardian|emergency|manager|mentor|tutor|teacher"
-        "|instructor|assistant|recovery|invitedby|addedby|createdby).*"
+        "|instructor|assistant|spouse|father|mother|recovery|invitedby|addedby|createdby).*"
         "|(?:group|list|course|host|organi[sz]er|sender)e?mail.*"
     ),
     Column.ADDRESS: (
@@ -42,36 +43,43 @@ _PATTERNS = {
         "|benutzername|anmeldename|kennung|identifiant|nomdutilisateur|(?:nombrede)?usuario"
     ),
     Column.ID: "(?:sis)?(?:user|u)id",
-    Column.GIVEN_NAME: (
-        f"{_WHOSE}(?:(?:first|given|fore|f)(?:names?)?|vornamen?|prenoms?|voornaam|fornamn"
-        "|fornavn|etunimi|imie|имя|名|primeironome)"
-    ),
-    Column.MIDDLE_NAME: f"{_WHOSE}(?:middle(?:names?)?|additionalname|tussenvoegsel)",
-    Column.FAMILY_NAME: (
-        f"{_WHOSE}(?:(?:last|family|sur|l)(?:names?)?|nachname|familienname|nomdefamille"
-        "|apellidos?|cognome|sobrenome|apelido|achternaam|efternamn|etternavn|efternavn"
-        "|sukunimi|nazwisko|фамилия|姓)"
-    ),
     Column.NAME: (
         f"{_WHOSE}(?:(?:full|display|real|sortable|complete)?names?(?:originalname)?"
-        "|(?:name)?(?:last(?:name)?first|first(?:name)?(?:and)?last)(?:name)?"
+        "|.*(?:(?:last|sur|family)(?:name)?(?:and)?(?:first|given|fore)"
+        "|(?:first|given|fore)(?:name)?(?:and)?(?:last|sur|family))(?:names?)?"
         "|nameof(?:the)?(?:student|member|participant)|student|member|participant|attendee|person|user|who"
         "|nom(?:complet)?|nombres?(?:completo)?|nome(?:completo)?|naam|namn|navn|nimi"
         "|vollstandigername|фио|姓名|氏名|名前|이름)"
     ),
     Column.NICKNAME: f"{_WHOSE}(?:nick|preferred(?:first)?|chosen|short)name",
+    Column.GIVEN_NAME: (
+        f"{_ANY_PREFIX}(?:first|given|fore)names?|{_WHOSE}(?:(?:name)?(?:first|given)|f(?:name)?"
+        "|vornamen?|prenoms?|voornaam|fornamn|fornavn|etunimi|imie|imiona|(?:krestni)?jmeno"
+        "|keresztnev|ad|adı|имя|名|primeironome)"
+    ),
+    Column.MIDDLE_NAME: (
+        f"{_WHOSE}(?:middle(?:names?)?|additionalname|tussenvoegsel|primerapellido|apellidopaterno)"
+    ),
+    Column.FAMILY_NAME: (
+        f"{_ANY_PREFIX}(?:last|family|sur)names?|{_WHOSE}(?:(?:name)?(?:last|family)|l(?:name)?|sn"
+        "|nachname|familienname|nomdefamille|(?:segundo)?apellido(?:s|materno)?|cognome|sobrenome"
+        "|apelido|achternaam|efternamn|etternavn|efternavn|sukunimi|nazwisko|prijmeni|vezeteknev"
+        "|soyad[iı]?|фамилия|姓)"
+    ),
     Column.ROLE: "(?:course|user|member|enroll?ment)?(?:roles?|rolle|rol|type)",
     Column.TAKES_PART: "takespart",
     Column.STATUS: "(?:group|member|membership|enroll?ment|registration)?(?:status|state)",
     Column.AVAILABLE: "availab(?:le|ility)",
 }
+# In "Name (First)" the bracket is no mere remark.
+_REMARK = re.compile(r"\((?!(?:first|given|last|family)\))[^()]*\)|\[[^][]*]")
 _MEANINGS = {column: re.compile(pattern) for column, pattern in _PATTERNS.items()}
 
 
 def meaning_of(heading: str) -> Column | None:
     if "@" in heading or len(heading) > 80:
         return None
-    bare = re.sub(r"\([^()]*\)|\[[^][]*]", "", heading).casefold()
+    bare = _REMARK.sub("", heading.casefold())
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
     letters = "".join(filter(str.isalpha, unicodedata.normalize("NFC", unaccented)))
     return next((column for column, known in _MEANINGS.items() if known.fullmatch(letters)), None)

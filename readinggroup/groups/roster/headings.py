@@ -13,7 +13,7 @@ from .columns import Column, meaning_of
 
 MAX_COLUMNS = 500
 
-_SEPARATORS = "\t;,"
+_SEPARATORS = "\t;,|"
 _ROWS_TO_SEARCH = 40
 _ROWS_TO_SAMPLE = 200
 _MOST_COLUMNS_OF_A_KIND = 8
@@ -52,10 +52,15 @@ def rows_of(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = 1
     for cells in reader:
-        row = Row(line, [cell.strip() for cell in cells[:MAX_COLUMNS]])
+        row = Row(line, [_unguarded(cell.strip()) for cell in cells[:MAX_COLUMNS]])
         if any(row.cells):
             yield row
         line = reader.line_num + 1
+
+
+def _unguarded(cell: str) -> str:
+    """Some systems write ="text", so that a spreadsheet leaves the text alone."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def find_headings(text: str) -> Headings | None:
@@ -109,6 +114,8 @@ def judge_by_content(headings: Headings, rows: list[Row]) -> None:
         # A "user ID" is a login in some systems and a serial number in others.
         ids = columns[Column.ID]
         columns[Column.LOGIN] = [place for place in ids if is_mostly(place, _starts_with_letter)]
+    # Under "Student" or "User" there may be a number or a login, and the name elsewhere.
+    columns[Column.NAME].sort(key=lambda place: not is_mostly(place, _is_whole_name))
     if not any(columns[meaning] for meaning in Column if "NAME" in meaning.name):
         found = [place for place in columns[None] if is_mostly(place, _is_whole_name)]
         columns[Column.NAME] = found[:1]

@@ -13,11 +13,12 @@ from .columns import meaning_of
 from .entries import Roster
 
 # The standard library's parser is for valid headers: it gives up at a semicolon or "Berg, Piet".
-_IN_ADDRESS = r"""[^\s<>()\[\],;:"“”|，；、]"""
+_IN_ADDRESS = r"""[^\s<>(){}\[\],;:"“”|，；、]"""
 _ADDRESS = re.compile(rf"(?<!{_IN_ADDRESS})(?={_IN_ADDRESS}*?@){_IN_ADDRESS}+")
 _LOGIN = re.compile(r"[a-z][a-z0-9._-]*")
 _LINK = re.compile(r"(?<=\S)[<(]mailto:[^<>()]*[>)]", re.IGNORECASE)
 _LABEL = re.compile(r"^\W*(?:to|b?cc|from|reply-to|an|à|para|\d+)\s?[:.)]\s", re.IGNORECASE)
+_FIELD_LABEL = re.compile(r"^(?:name|e-?mail(?: address)?):\s*", re.IGNORECASE)
 _AROUND_A_NAME = " \t,;:<>[]|-–—*•，；、"
 _LONGEST_ROW = 2_000
 _LINES_TO_SAMPLE = 200
@@ -30,9 +31,11 @@ def read_list(text: str, roster: Roster) -> None:
     lists_logins = "@" not in text and 2 * sum(bool(_logins(line)) for line in sample) >= len(
         sample
     )
+    # Where most names take two cells, "Mary Ann" is only half of one.
+    is_split = 2 * sum(map(_has_split_name, sample)) > len(sample)
     for number, line in lines:
         if "@" in line and not line.startswith("#"):
-            read_list_line(number, line, roster)
+            read_list_line(number, line, roster, is_split=is_split)
         elif meaning_of(line) and number == lines[0][0]:
             continue
         elif (lists_logins or _LOGIN.fullmatch(line)) and (logins := _logins(line)):
@@ -43,8 +46,8 @@ def read_list(text: str, roster: Roster) -> None:
             roster.skip(number, line, reason)
 
 
-def read_list_line(number: int, line: str, roster: Roster) -> None:
-    line = _LABEL.sub("", line)
+def read_list_line(number: int, line: str, roster: Roster, *, is_split: bool = False) -> None:
+    line = _FIELD_LABEL.sub("", _LABEL.sub("", line))
     if _LINK.sub("", line).count("@"):
         line = _LINK.sub("", line)
     line = re.sub("(?i)mailto:", "", line)
@@ -54,7 +57,7 @@ def read_list_line(number: int, line: str, roster: Roster) -> None:
         roster.add(
             number,
             line,
-            name=_name_among(cells),
+            name=_name_among(cells, is_split=is_split),
             address=_trimmed(addresses[0]),
             takes_part=not any(roles.is_role(cell) and roles.owes_nothing(cell) for cell in cells),
         )
@@ -81,32 +84,45 @@ def _unwrapped(text: str) -> list[tuple[int, str]]:
 
 def _paired(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """One line a person, if each name stands above its address as on a page of contacts."""
-    pairs = [
-        (number, f"{name} <{address}>")
-        for (number, name), (_next, address) in zip(lines[::2], lines[1::2], strict=False)
-        if "@" not in name and _ADDRESS.fullmatch(address)
-    ]
-    return pairs if len(lines) == 2 * len(pairs) > 2 else lines
+    texts = [_FIELD_LABEL.sub("", text) for _number, text in lines]
+    ends = [place for place, text in enumerate(texts) if "@" in text]
+    size = ends[0] + 1 if ends else 0
+    is_regular = size > 1 and ends == list(range(size - 1, len(lines), size))
+    if not is_regular or len(lines) != size * len(ends) or len(ends) < 2:
+        return lines
+    if not all(_ADDRESS.fullmatch(texts[end]) for end in ends):
+        return lines
+    return [(lines[end][0], f"{texts[end - size + 1]} <{texts[end]}>") for end in ends]
 
 
 def _cells(line: str) -> list[str]:
     if len(line) > _LONGEST_ROW:
         return []
-    separator = next((separator for separator in "\t;" if separator in line), ",")
+    separator = next((separator for separator in "\t;|" if separator in line), ",")
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells if cell.strip()]
 
 
-def _name_among(cells: list[str]) -> str:
-    """The first cell that reads as a name, with the next if the first is a single word."""
+def _name_among(cells: list[str], *, is_split: bool = False) -> str:
+    """The first cell that reads as a name, with the next if the first is only a part of one."""
+    words = _name_cells(cells)
+    is_whole = words and ("," in words[0] or (" " in words[0] and not is_split))
+    return words[0] if is_whole else " ".join(words[:2])
+
+
+def _has_split_name(line: str) -> bool:
+    words = _name_cells(_cells(line))
+    return len(words) > 1 and " " not in words[0]
+
+
+def _name_cells(cells: list[str]) -> list[str]:
     words = [
         cell
         for cell in cells
         if not re.search(r"[@\d_]", cell) and not roles.is_role(cell) and cell[0].isalpha()
     ]
     # Among capitalised names, a lower-case word is a login.
-    words = [word for word in words if not _LOGIN.fullmatch(word)] or words
-    return words[0] if words and re.search("[ ,]", words[0]) else " ".join(words[:2])
+    return [word for word in words if not _LOGIN.fullmatch(word)] or words
 
 
 def _logins(line: str) -> list[tuple[str, str]]:

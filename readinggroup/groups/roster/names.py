@@ -17,11 +17,13 @@ def tidy_name(text: str) -> str:
     if "@" in name or not any(character.isalpha() for character in name):
         return ""
     bare = _TRAILING_REMARK.sub("", name)
-    parts = [part.strip() for part in re.split("[,，]", bare) if part.strip()]
+    parts = [part.strip() for part in re.split("[,，]", bare) if part.strip(" .-")]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
     match [part for part in parts if part not in suffixes]:
         case [family, given]:
             return " ".join([given, family, *suffixes]) + name[len(bare) :]
+        case [only] if not suffixes:
+            return only + name[len(bare) :]
         case _:
             return name.strip(", ")
 
@@ -33,4 +35,4 @@ def join_name(*, whole: str, given: str, middle: str, family: str) -> str:
     # Beside a lone part, a plain "Name" column is either the whole name or the other part.
     if (given or family) in whole:
         return whole
-    return f"{given} {whole} {family}"
+    return f"{given} {middle} {whole}" if given else f"{whole} {middle} {family}"

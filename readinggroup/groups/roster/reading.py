@@ -5,6 +5,7 @@ import re
 from django.core.validators import DomainNameValidator
 from django.utils.translation import gettext as _
 
+from .cards import read_cards
 from .entries import MAX_LINES, MAX_SIZE, Roster, too_large
 from .headings import find_headings
 from .lists import read_list
@@ -12,6 +13,8 @@ from .tables import read_table
 
 # Control characters, and the invisible marks that come along when text is copied from a page.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+# Mailman's page of subscribers writes "zoe at example.org".
+_DISGUISED = re.compile(r"(?m)^([ *•(]*+[\w.+-]++) at (?=[\w-]++\.[\w.-]++(?:\)? *$| \())")
 
 
 def read_roster(text: str, *, domain: str = "") -> Roster:
@@ -22,8 +25,12 @@ def read_roster(text: str, *, domain: str = "") -> Roster:
     text = _INVISIBLE.sub("", text).replace("\xa0", " ")
     # Excel's note of the separator is no part of the roster.
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)
+    if "@" not in text:
+        text = _DISGUISED.sub(r"\1@", text)
     roster = Roster(domain=clean_domain(domain))
-    if headings := find_headings(text):
+    if text.lstrip().upper().startswith("BEGIN:VCARD"):
+        read_cards(text, roster)
+    elif headings := find_headings(text):
         read_table(text, headings, roster)
     else:
         read_list(text, roster)

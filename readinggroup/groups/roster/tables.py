@@ -18,6 +18,7 @@ _END = "\x1a"
 
 # The accounts with which teachers preview a course in Canvas and Blackboard.
 _PREVIEW_LOGIN = re.compile(r"[0-9a-f]{40}|.*_previewuser(@.*)?")
+_BARE_ADDRESS = re.compile(r"^[^\s@]++@\S+$|<[^\s<>@]++@[^\s<>]++>$")
 _NOBODY = {"points possible", "test student", "total", "totals", "average", "overall average"}
 
 
@@ -45,12 +46,7 @@ def _all_rows(text: str, separator: str) -> list[Row]:
 
 
 def _read_row(row: Row, headings: Headings, roster: Roster) -> None:
-    name = join_name(
-        whole=headings.value(row, Column.NAME),
-        given=headings.value(row, Column.GIVEN_NAME),
-        middle=headings.value(row, Column.MIDDLE_NAME),
-        family=headings.value(row, Column.FAMILY_NAME),
-    ) or headings.value(row, Column.NICKNAME)
+    name = _name_in(row, headings)
     # Brightspace puts # before every login.
     login = headings.value(row, Column.LOGIN).lstrip("#")
     cells = headings.values(row, Column.ADDRESS, Column.LOGIN)
@@ -74,21 +70,35 @@ def _read_row(row: Row, headings: Headings, roster: Roster) -> None:
         )
     elif len(row.cells) != len(headings.row.cells) and _has_bare_address(row):
         # Typed by hand, with a cell left out or a comma left unquoted.
-        read_list_line(row.line, re.sub(r"(?<!\S)([^\s@]++@[^\s,]+).*", r"<\1>", str(row)), roster)
+        read_list_line(row.line, re.sub(r"(?<!\S)([^\s@<]++@[^\s,]+).*", r"<\1>", str(row)), roster)
     elif cells:
         roster.skip(row.line, str(row), _("“%s” is not a mail address.") % cells[0][:80])
     else:
         roster.skip(row.line, str(row), _("It has no address."))
 
 
+def _name_in(row: Row, headings: Headings) -> str:
+    whole, nickname = headings.value(row, Column.NAME), headings.value(row, Column.NICKNAME)
+    last = len(headings.row.cells) - 1
+    if headings.columns[Column.NAME] == [last] and len(row.cells) == last + 2:
+        whole = ", ".join(row.cells[last:])  # "Lind, Zoë", left unquoted.
+    given = headings.value(row, Column.GIVEN_NAME)
+    family = headings.value(row, Column.FAMILY_NAME)
+    if family and not (given or whole) and family not in nickname:
+        given = nickname
+    middle = headings.value(row, Column.MIDDLE_NAME)
+    return join_name(whole=whole, given=given, middle=middle, family=family) or nickname
+
+
 def _has_bare_address(row: Row) -> bool:
-    return str(row).count("@") == 1 and any("@" in cell and " " not in cell for cell in row.cells)
+    return str(row).count("@") == 1 and any(_BARE_ADDRESS.search(cell) for cell in row.cells)
 
 
 def _split_cell(cell: str) -> tuple[str, str]:
     """The name, if any, and the first address in a cell that may hold several."""
-    if bracketed := re.match(r"([^<]*)<([^<>]*)>", cell):
+    if bracketed := re.match(r"([^<]*)<([^<>]*)>", cell) or re.match(r"([^(@]*)\(([^()]*)\)", cell):
         return bracketed[1], bracketed[2].strip().removeprefix("mailto:")
+    cell = cell.partition(" (")[0]
     several = cell.count("@") > 1
     first = re.split(r":::|[\s,;/|]", cell, maxsplit=1)[0] if several else cell
     return "", first.strip(" ,;.'\"").removeprefix("mailto:")

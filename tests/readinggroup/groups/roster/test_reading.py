@@ -47,6 +47,31 @@ def people(text, **options):
         '"de Wit, Tom",prof@example.org,ok,tom@example.org\nTotal,,,',
         "Given Name,Additional Name,Family Name,E-mail 1 - Type,E-mail 1 - Value,E-mail 2 - Value\n"
         "Zoë,,Lind,Work,zoe@example.org ::: z@example.com,\nTom,de,Wit,,,tom@example.org",
+        *(
+            f"{headings},Email\nZoë,Lind,zoe@example.org\nTom,de Wit,tom@example.org"
+            for headings in (
+                "Name (First),Name (Last)",
+                "Name - First,Name - Last",
+                "RecipientFirstName,RecipientLastName",
+                "Preferred First Name,Surname/Family Name",
+                "givenName,sn",
+                "Jméno,Příjmení",
+            )
+        ),
+        "Nombre,Primer apellido,Segundo apellido,Correo\n"
+        "Zoë,Lind,,zoe@example.org\nTom,de,Wit,tom@example.org",
+        "User,Full Name,Email\nzl,Zoë Lind,zoe@example.org\n17,Tom de Wit,tom@example.org",
+        "email,name\nzoe@example.org,Lind, Zoë\ntom@example.org,Tom de Wit",
+        'Name,Email\n="Zoë Lind",="zoe@example.org"\nTom de Wit,tom@example.org (preferred)',
+        "Name,Email\n,Zoë Lind (zoe@example.org)\nTom de Wit <tom@example.org>",
+        "| # | Name | Lab | Email |\n|-|-|-|-|\n| 1 | Zoë Lind | MIT | zoe@example.org |\n"
+        "| 2 | Tom de Wit | UCL | tom@example.org |",
+        "Zoë Lind\nPostdoc\nzoe@example.org\n\nTom de Wit\nReader\ntom@example.org",
+        "Name: Zoë Lind\nEmail: zoe@example.org\nName: Tom de Wit\nEmail: tom@example.org",
+        "zoe at example.org (Zoë Lind)\ntom at example.org (Tom de Wit)",
+        "BEGIN:VCARD\nFN;ENCODING=QUOTED-PRINTABLE:Zo=C3=AB Lind\nEMAIL:zoe@exam\n ple.org\n"
+        "END:VCARD\nBEGIN:VCARD\nFN:Al\nEND:VCARD\nBEGIN:VCARD\nFN:de Wit\\, Tom\n"
+        "item1.EMAIL;type=WORK:tom@example.org\nEMAIL:t@example.com\nEND:VCARD",
         "Email,Name,What is your name?,Your email\n"
         "anonymous,,Zoë Lind,zoe@example.org\nanonymous,,Tom de Wit,tom@example.org",
     ],
@@ -98,6 +123,15 @@ def test_prose_is_not_taken_for_logins():
     assert people("Dear all,\nPlease read, think, and write.\nSee you!", domain="example.org") == []
 
 
+def test_a_double_given_name_keeps_its_family_name_among_split_names():
+    text = "Zoë\tLind\ta@example.org\nMary Ann\tLi\tb@example.org\nTom\tWit\tc@example.org"
+    assert [name for name, _ in people(text)] == ["Zoë Lind", "Mary Ann Li", "Tom Wit"]
+
+
+def test_a_papers_shorthand_for_addresses_invites_no_wrong_one():
+    assert people("{zoe,tom}@example.org") == []
+
+
 def test_a_domain_must_be_one():
     with pytest.raises(ValidationError, match="after the @"):
         read_roster("zoe", domain="http://example")
@@ -135,6 +169,7 @@ def test_teachers_and_listeners_owe_nothing():
         ("Zoë Lind, PhD", "Zoë Lind, PhD"),
         ("Lind, Zoë (she/her)", "Zoë Lind (she/her)"),
         ("Li, Ma", "Ma Li"),
+        ("., Sukarno", "Sukarno"),
     ],
 )
 def test_names_are_put_in_speaking_order(written, said):
