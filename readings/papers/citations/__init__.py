@@ -2,7 +2,7 @@
 
 import re
 
-from . import pasted, ris
+from . import endnote, pasted, ris
 from .record import Citation, Entry, visible
 
 __all__ = ["Citation", "Entry", "count_entries", "parse", "read_bibliography"]
@@ -22,13 +22,15 @@ def parse(text: str) -> list[Citation]:
 
 
 def read_bibliography(text: str) -> list[Entry] | None:
-    """Every entry of BibTeX, BibLaTeX or RIS, sound or not; None if the text is none of those."""
+    """Every entry of a BibTeX, RIS, EndNote or PubMed export, sound or not; None for other text."""
     text = _tidied(text)
     if text.lstrip().startswith("TY  - ") and "\n" not in text.strip():
         # Some boxes and chats take the line breaks out of a paste.
         text = re.sub(r" (?=[A-Z][A-Z\d]  -)", "\n", text)
     if ris.START.search(text):
         return ris.read(text)
+    if endnote.START.search(text):
+        return ris.read(endnote.as_ris(text))
     if _BIBTEX.search(text):
         from . import bibtex  # Its libraries are slow to load, and most pastes are links.
 
@@ -39,7 +41,7 @@ def read_bibliography(text: str) -> list[Entry] | None:
 def count_entries(text: str) -> int:
     """About how many entries a bibliography has, at a fraction of the cost of reading them."""
     text = _tidied(text)
-    return len(ris.START.findall(text) or _BIBTEX.findall(text))
+    return len(ris.START.findall(text) or endnote.START.findall(text) or _BIBTEX.findall(text))
 
 
 def _tidied(text: str) -> str:

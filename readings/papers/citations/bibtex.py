@@ -14,7 +14,7 @@ from bibtexparser.middlewares.names import (
 )
 from django.utils.translation import gettext_lazy as _
 
-from . import identifiers, links
+from . import identifiers, links, names
 from .latex import to_text
 from .record import Citation, Entry, find_year, without_markup
 
@@ -28,6 +28,9 @@ _START = re.compile(
 _COMMENT_LINE = re.compile(
     r"^[ \t]*%(?:[ %@\t][^\n{}]*|[ %\t]*(?:@|[\w-]+\s*=).*|[ %\t]*\}[ \t]*|)$", re.MULTILINE
 )
+_MISSING_COMMA = re.compile(r"""(?<=[}"\d])(?=[ \t]*\n\s*+[A-Za-z]{3,}[ \t]*=[ \t]*[{"\d])""")
+# BibTeX wants "and" between names, but people and some publishers write commas or semicolons.
+_SEVERAL_NAMES = re.compile(r";\s|^[^,]*\b[A-Z]\. \w{2}[^,]*,|,.*,.*,.")
 _VENUE_FIELDS = (
     "journal", "journaltitle", "booktitle", "eventtitle", "school", "institution", "publisher",
 )  # fmt: skip
@@ -37,7 +40,7 @@ logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
 
 def read(text: str) -> list[Entry]:
-    text, keys = _with_numbered_keys(_COMMENT_LINE.sub("", text))
+    text, keys = _with_numbered_keys(_MISSING_COMMA.sub(",", _COMMENT_LINE.sub("", text)))
     abbreviations: dict[str, str] = {}
     records: list[tuple[model.Block, str, dict[str, str] | None]] = []
     for parsed in parse_string(text, parse_stack=[]).blocks:
@@ -108,16 +111,16 @@ def _pieces(raw: str) -> Iterator[str]:
 
 
 def _citation(fields: dict[str, str], volume: dict[str, str]) -> Citation:
-    def text(*names: str, source: dict[str, str] = fields) -> str:
-        value = next((source[name] for name in names if source.get(name)), "")
+    def text(*keys: str, source: dict[str, str] = fields) -> str:
+        value = next((source[key] for key in keys if source.get(key)), "")
         return without_markup(to_text(value))
 
-    names = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
-    people = [name for name in names if name.lower() not in {"others", "et al.", "et al"}]
+    listed = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
+    people = [name for name in listed if name.lower() not in {"others", "et al.", "et al"}]
     described = Citation(
         title=": ".join(filter(None, [text("title"), text("subtitle")])),
-        authors=[name for name in map(_name, people) if name],
-        has_more_authors=len(people) < len(names),
+        authors=[name for written in people for name in _names(written) if name],
+        has_more_authors=len(people) < len(listed),
         venue=text(*_VENUE_FIELDS[:4])
         or text("booktitle", "title", source=volume)
         or text(*_VENUE_FIELDS),
@@ -152,13 +155,22 @@ def _identified(fields: dict[str, str]) -> Iterator[Citation]:
         "number",
         "pages",
         "eid",
-        "note",
         "howpublished",
+        "note",
         "ee",
     ):
         if name in fields:
             yield links.read_field(verbatim(name))
     yield Citation(pdf_url=links.read_field(verbatim("pdf")).url)
+
+
+def _names(written: str) -> list[str]:
+    outside_braces = re.sub(r"\{[^{}]*\}|\\.", "", written)
+    parts = [part.strip() for part in outside_braces.split(",")]
+    are_whole_names = len(parts) > 2 and all(" " in part for part in parts)
+    if "family=" not in written and (are_whole_names or _SEVERAL_NAMES.search(outside_braces)):
+        return names.split(to_text(written))[0]
+    return [_name(written.strip(", "))]
 
 
 def _name(name: str) -> str:

@@ -14,7 +14,7 @@ _OLD_ARXIV = rf"(?:{_ARCHIVES})(?:\.[a-z-]{{2,10}})?/\d{{7}}(?!\d)"
 ARXIV = rf"(?:\d{{4}}\.\d{{4,5}}(?!\d)|{_OLD_ARXIV})"
 # With no label, a number has to begin with a real month to pass for an id.
 _UNLABELLED_ARXIV = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}"
-_ARXIV_TAIL = r"(?:v\d+)?(?:\.pdf)?\]?(?:\s*\[[a-z-]+(?:\.[a-z-]+)?\])?"
+_ARXIV_TAIL = r"(?:v\d+)?(?:\.pdf)?\]?(?:\s*\[[a-z-]+(?:\.[a-z-]+)?\](?: \d\d? \w{3} \d{4})?)?"
 # The angle brackets are for the serial item identifiers that older Wiley DOIs are made of.
 DOI = r"10\.\d{4,9}(?:\.\d+)*(?:/|%2f)(?:<\d[^\s<>]{1,40}>|(?![,;]10\.\d{4})[^\s<>\"“”{}|，。；])+"
 ACL = r"(?:[a-z]\d\d-\d{4}|\d{4}\.[a-z\d]+-[a-z\d]+\.\d+)"

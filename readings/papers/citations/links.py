@@ -39,7 +39,7 @@ _PROXIED_HOST = re.compile(
 )
 _PAGE_AFTER_DOI = re.compile(
     r"(?:[/.](?:full|fulltext|abstract|abs|e?pdf|meta|html?|xml|epub|long|short|summary|references|"
-    r"figures|tables|metrics|full-text|download|suppinfo)(?:/\d+)?|;jsessionid=.*|/)$",
+    r"figures|tables|metrics|full-text|download|suppinfo)(?:/\d+)?|/suppl_file/.*|;jsessionid=.*|/)$",
     re.IGNORECASE,
 )
 
@@ -68,6 +68,7 @@ _SITES: dict[str, Callable[[str], Citation]] = {
     r"elifesciences\.org/(?:articles|reviewed-preprints)/(\d+)": _doi("10.7554/elife.{}"),
     r"ssrn\.com/.*abstract(?:_id)?=(\d+)": _doi("10.2139/ssrn.{}"),
     r"nber\.org/papers/(w\d+)": _doi("10.3386/{}"),
+    r"taylorfrancis\.com/\w+/(?:[\w-]+/){1,2}(10\.\d+/[\w.-]+)": identifiers.from_doi,
     # These publishers put their own number for the article, and its title, after the DOI.
     r"(?:oup\.com|direct\.mit\.edu|aip\.org|biologists\.com|rupress\.org|ashpublications\.org"
     r"|aacrjournals\.org|ucpress\.edu|dukeupress\.edu|royalsocietypublishing\.org|asme\.org)"

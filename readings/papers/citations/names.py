@@ -11,7 +11,7 @@ _PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|das|dos|du|la|le|ten|ter|al|
 _WORD = rf"(?:d['’]|al-|el-)?{_UPPER}(?:['’]|(?!{_UPPER}))[^\W\d_]++(?:[-'’][^\W\d_]++)*+"
 _DOTTED = rf"{_UPPER}(?:-{_UPPER})?\.(?:[ ]?-?{_UPPER}\.|-[a-z]\.){{0,3}}"
 _CAPITALS = rf"{_UPPER}(?:-?{_UPPER}){{0,2}}(?![\w'’-])"
-_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"
+_FAMILY = rf"(?:{_PARTICLE} |St\. ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"
 _SUFFIX_WORD = r"[JS]r\.?|II+|IV|2nd|3rd"
 _SUFFIX = r"(?:,? (?:Jr|Sr|II|III|2nd|3rd)\b(?:\.(?=,))?)?"
 _GIVEN = rf"(?:{_WORD}|{_DOTTED})(?: (?:{_DOTTED}|{_WORD}|{_CAPITALS})){{0,2}}"
@@ -25,6 +25,15 @@ _SURNAME_AND_INITIALS = re.compile(rf"({_FAMILY}) ({_DOTTED}|{_CAPITALS})({_SUFF
 _INITIALS_FIRST = rf"(?:{_DOTTED} ?|{_CAPITALS} ){_FAMILY}{_SUFFIX}"
 _BETWEEN = re.compile(r"[,;]?\s(?:and|&|und)\s|,?\s(?:\.\s?\.\s?\.|…)\s?(?:&\s)?|[,;]\s")
 _OTHERS = re.compile(r"[,;]?\s(?:et\.? ?al\b\.?|and others\b)|,? ?(?:…|\.\.\.)")
+TEAM = (
+    r"(?:[A-Z\d][\w/-]* (?:(?:of|for|on|and) )?){1,8}"
+    r"(?:Collaboration|Consortium|Group|Team|Investigators|Collaborators|Organi[sz]ation)\b"
+)
+# Medicine and physics name the team after its members.
+_THEIR_TEAM = re.compile(
+    rf"[;,] (?:(?:for |and |on behalf of )?[Tt]he )?({TEAM})(?=\.| \()"
+    rf"| [(\[]({TEAM}|[A-Z]{{3,}}\w*)[)\]](?=,)"
+)
 
 # The first name's shape, the shape of the rest, and whether nothing but a name looks like that.
 _STYLES = [
@@ -87,20 +96,38 @@ def lists_at(text: str, start: int = 0) -> list[NameList]:
             is_last = len(names) > 1 and re.search(
                 r"(?:and|&)\s$", text[match.start() - 5 : match.start()]
             )
-            match = rest.match(text, between.end()) if between and not is_last else None
+            # In "Amara Okafor, Mei Chen; Sparse Maps", the semicolon ends the list.
+            is_closed = (
+                first.pattern == _FULL and text[end : end + 1] == ";" and "," in text[start:end]
+            )
+            if is_last or is_closed or _THEIR_TEAM.match(text, end):
+                break
+            match = rest.match(text, between.end()) if between else None
         if not names:
             continue
         others = _OTHERS.match(text, end)
+        team = _THEIR_TEAM.match(text, others.end() if others else end)
+        last = team or others
         lists.append(
             NameList(
-                names=[given_first(name) for name in names],
+                names=[*map(given_first, names), *filter(None, team.groups() if team else ())],
                 has_more=bool(others) or bool(re.search(r"…|\. ?\. ?\.", text[start:end])),
-                end=others.end() if others else end,
+                end=last.end() if last else end,
                 is_certain=is_certain or bool(others and "al" in others[0]),
                 has_given_names=all(" " in name for name in names),
             )
         )
     return sorted(lists, key=lambda found: -found.end)
+
+
+def starts_with_byline(text: str) -> bool:
+    """Whether the text is people's names beyond doubt, alone or before a comma."""
+    return any(
+        text[found.end : found.end + 1] in {"", ","}
+        and found.has_given_names
+        and (found.are_several or "." in text[: found.end])
+        for found in lists_at(text)
+    )
 
 
 def split(byline: str) -> tuple[list[str], bool]:

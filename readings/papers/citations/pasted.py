@@ -1,13 +1,21 @@
 """Reading free text: links, identifiers, typed citations and titles, one or several."""
 
 import re
+from itertools import pairwise
 
-from . import identifiers, links, typed
+from . import identifiers, labelled, links, typed
 from .record import Citation
 
-_MARKER = re.compile(r"^[ \t]*(?:\[\d{1,3}\][ \t]*|\d{1,3}[.)][ \t]+|[•*·▪–-][ \t]+)", re.MULTILINE)
+_MARKER = re.compile(
+    r"^[ \t]*(?:\[(?:\d{1,3}|[A-Z][A-Za-z+]{1,4}\d\d[a-z]?)\][ \t]*"
+    r"|\d{1,3}[.)][ \t]+|[•*·▪–-][ \t]+)",
+    re.MULTILINE,
+)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
 _UNFINISHED_LINE = re.compile(r"(?:[:,-]|\b(?:a|an|and|by|for|from|in|of|on|the|to|via|with))\s*$")
+_BROKEN_DOI = re.compile(r"(doi\.org/(?=\s+10\.)|doi\.org/10\.|\b10\.\d{4,9}/)\s+(?=\S*\d)")
+_BIBITEM = re.compile(r"\\bibitem\s*(?:\[[^\[\]]*\])?\s*\{[^{}]*\}")
+_LINES_OF_A_REFERENCE = 6
 
 # Stands where a link was.
 _GAP = "\0"
@@ -35,11 +43,18 @@ _TALK = re.compile(
 
 
 def read(text: str) -> list[Citation]:
-    return [citation for item in _items(text.strip()) for citation in _read_item(item)]
+    items = _items(_BROKEN_DOI.sub(r"\1", text.strip()))
+    return [citation for item in items for citation in _read_item(item)]
 
 
 def _items(text: str) -> list[str]:
     """Split a list of papers, but not one paper that runs over several lines."""
+    if _BIBITEM.search(text):
+        from .latex import to_text  # Slow to load.
+
+        return [to_text(item.partition("\\end{")[0]) for item in _BIBITEM.split(text)[1:]]
+    if records := labelled.records(text):
+        return records
     if len(_MARKER.findall(text)) > 1:
         heading, *items = _MARKER.split(text)
         return items if heading.strip().endswith(":") else [heading, *items]
@@ -53,14 +68,33 @@ def _items(text: str) -> list[str]:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) < 2 or all(map(_stands_alone, lines)):
         return lines
+    if len(references := _wrapped_references(lines)) > 1:
+        return references
     is_link = [not _extract(line)[1] for line in lines]
     if any(is_link):
         return _grouped_by_link(lines, is_link)
-    # Two lines may well be one title, wrapped, unless an empty line parts them.
-    are_titles = (len(lines) > 2 or len(paragraphs) > 1) and not any(
+    # Two lines may well be one title, wrapped, unless each is closed or an empty line parts them.
+    are_closed = all(line.endswith((".", '"', "”")) for line in lines)
+    are_titles = (len(lines) > 2 or len(paragraphs) > 1 or are_closed) and not any(
         line[0].islower() or _UNFINISHED_LINE.search(line) for line in lines
     )
     return lines if are_titles and not typed.read(text).authors else [text]
+
+
+def _wrapped_references(lines: list[str]) -> list[str]:
+    """A reference list from a PDF, where only the authors tell where the next one starts."""
+    starts = [
+        place
+        for place in range(len(lines))
+        if (not place or _ends_a_reference(lines[place - 1]))
+        and typed.starts_a_reference("\n".join(lines[place : place + _LINES_OF_A_REFERENCE]))
+    ]
+    references = ["\n".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
+    return references if starts[:1] == [0] and all(map(_stands_alone, references)) else []
+
+
+def _ends_a_reference(line: str) -> bool:
+    return bool(re.search(r"(?:[\w)]{2}|\d)\.$|\d$", line) or links.IN_TEXT.match(line.split()[-1]))
 
 
 def _grouped_by_link(lines: list[str], is_link: list[bool]) -> list[str]:
@@ -81,7 +115,7 @@ def _stands_alone(text: str) -> bool:
 
 def _read_item(text: str) -> list[Citation]:
     named, rest = _extract(text)
-    described = typed.read(rest)
+    described = labelled.read(rest) or typed.read(rest)
     if not named:
         return [described] if described.title else []
     distinct: dict[object, Citation] = {}

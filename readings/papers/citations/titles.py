@@ -16,8 +16,11 @@ _SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\bSt)(?<!\bDr)(?<!\bMr)(?<!\be\.g)(?<!\bi\.e)(?<!\bU\.S)(?<!\bal)(?<!\.\.)"
     r"(?:(?<!\b[A-Z])\.|\.(?!\s[a-z]))\s+|[?!]\.?\s+|\n"
 )
+_COMMA_AND_VENUE_WORD = re.compile(rf",\s(?={VENUE_WORD.pattern})")
+_ABBREVIATED_VENUE = re.compile(r",\s(?=(?:[A-Z]\w*\s){0,3}[A-Z]\w*$)")
 _VENUE_AFTER_COMMA = re.compile(
-    rf",\s(?={VENUE_WORD.pattern}|[A-Z][^,:]{{0,60}}{YEAR}|[A-Z][^,]{{0,60}},\s(?:vol|pp|\d))"
+    rf",\s(?={VENUE_WORD.pattern}|[A-Z][^,:]{{0,60}}{YEAR}|[A-Z][^,]{{0,60}},\s(?:[Vv]ol|pp|\d))"
+    r"|,\s(?=(?:Springer|Wiley|Elsevier|Routledge|(?:[A-Z]\w+\s){1,3}Press),)"
     r"|,\s(?=[A-Z][^,:]{0,100}\s\d+[:,]\s?\d)"
     rf"|,\s(?={YEAR}\W*$)|\s\((?=[^()]*{YEAR}\)\W*$)"
 )
@@ -32,7 +35,8 @@ _YEAR_IN_TAIL = re.compile(
 )
 
 
-def title_and_tail(text: str) -> tuple[str, str]:
+def title_and_tail(text: str, *, after_comma: bool = False) -> tuple[str, str]:
+    """A style that puts a comma before the title puts one after it, too."""
     if (quoted := QUOTED.match(text)) and not re.match(r":|\s[a-z]{3}", text[quoted.end() :]):
         inner, tail = quoted[1] or quoted[2], text[quoted.end() :]
         if not tail or tail[0] in ".,\n" or inner[-1] in ".," or starts_with_venue(tail.strip()):
@@ -42,7 +46,10 @@ def title_and_tail(text: str) -> tuple[str, str]:
         # After a question mark or a line break comes either the venue or more of the title.
         if "." not in end[0] and not starts_with_venue(tail):
             continue
-        if comma := re.search(rf",\s(?={VENUE_WORD.pattern})", title):
+        comma = _COMMA_AND_VENUE_WORD.search(text, 0, end.start() + 1)
+        if not comma and after_comma and not re.match(r"Proc|Science|Nature|Cell", tail):
+            comma = _ABBREVIATED_VENUE.search(title)
+        if comma:
             return text[: comma.start()], text[comma.end() :]
         return title + end[0].rstrip(". \n"), tail
     if comma := _VENUE_AFTER_COMMA.search(text):
@@ -71,6 +78,7 @@ def venue_in(tail: str) -> str:
 
 
 def year_in(tail: str) -> int | None:
+    tail = re.split(r"(?i)\b(?:accessed|retrieved|viewed|cited)\b", tail)[0]
     years = re.findall(rf"\(({YEAR})\)", tail) or _YEAR_IN_TAIL.findall(tail)
     return int(years[-1]) if years else None
 

@@ -18,19 +18,33 @@ MAX_LENGTH = 6000
 MAX_PAUSES_IN_TITLE = 10
 
 _BUTTONS = re.compile(r"\s?\[(?:PDF|pdf|HTML|Abstract|BibTeX|bib|Google Scholar|CrossRef|PubMed)\]")
+# Chinese and Russian standards end a title with its kind, as in "[J].", or with two slashes.
+_KIND_OF_WORK = re.compile(r"\[(?:[CDJMR]|EB)(?:/OL)?\](?:\.\s?|//\s?)|\s//\s(?=.*\d{4})")
+_AFTER_TITLE = re.compile(
+    r"\.pdf$|\s\((?:\d+\w\w|[Rr]ev\.) edn?\.?(?:, [^()]*)?\)$|\s\((?:Vol|No|pp)\. [^()]*\)$"
+    r"|\s[(\[][^()\[\]]{0,30}(?:[Dd]issertation|\b[Tt]hesis|Preprint)[^()\[\]]*[)\]]$"
+)
 _YEAR_AFTER_NAMES = re.compile(
-    r"(?P<before>[.,]?)\s*(?:\(Eds?\.\)[.,]?\s)?"
-    rf"(?:[(\[](?:(?P<bracketed>{YEAR})[a-z]?(?:, [\w .–-]{{3,20}})?|n\.d\.|in press)[)\]]"
+    r"(?P<before>[.,]?|\s[-–])\s*(?:\(Eds?\.\)[.,]?\s)?"
+    rf"(?:[(\[](?:(?P<bracketed>{YEAR})[a-z]?(?:, [\w .–-]{{3,20}}|/{YEAR})?"
+    r"|n\.d\.|in press|forthcoming)[)\]]"
     rf"|(?P<plain>{YEAR})[a-z]?)(?P<after>[.,:]|\s[-–—])?\s+"
 )
-_AFTER_NAMES = re.compile(r"[.,:]?\n|[.,:]\s|\s[-–—]\s|(?<=\.)\s|\s(?=[\"“])")
+_AFTER_NAMES = re.compile(r"[.,:]?\n|[.,:;]\s|\s[-–—]\s|(?<=\.)\s|\s(?=[\"“])")
 _BEFORE_NAMES = re.compile(
     r"[.,]?\s(?:by|[-–—|])\s|\s[(\[]|(?<=[?!\"”])\s|[.,]?\n|(?<!\b[A-Z])\.\s|,\s"
 )
 # What is left when the names were misread, or when the citation has no title.
-_NO_TITLE = re.compile(rf"and\b|\(.*\)$|.{{0,12}};\d|\W*{YEAR}[a-z]?\W*$")
+_NO_TITLE = re.compile(
+    rf"[A-Z]$|and\b|\(.*\)$|.{{0,12}};\d|\W*{YEAR}[a-z]?\W*$|[^,]{{2,12}}, \d+, \w?\d+$"
+)
 # No title has a year between two full stops, so what stands before one is authors, however odd.
 _DATED = re.compile(rf"(?P<names>[^:?!]+?)\.\s\(?(?P<year>{YEAR})[a-z]?(?:, [\w ]+)?\)?\.\s(?=\D)")
+_BY_A_TEAM = re.compile(rf"(?P<names>{names.TEAM}),? \((?P<year>{YEAR})\)[.:]? (?=[A-Z])")
+_TEAM_FIRST = re.compile(rf"({names.TEAM})\. ")
+_MONTH = re.compile(
+    r"January|February|March|April|May|June|July|August|September|October|November|December"
+)
 # The titles of these name another paper and its authors.
 _ABOUT_ANOTHER_PAPER = re.compile(
     r"\b(?:comment(?:s|ary)? on|repl(?:y|ies) to|response to|rejoinder|correction|erratum"
@@ -50,18 +64,29 @@ def read(text: str) -> Citation:
     if len(text) > MAX_LENGTH:
         return Citation(title=one_line(text))
     typed = _unwrapped(_BUTTONS.sub("", text))
-    # Copying from a page where each name is a link leaves a space before each comma.
-    text = re.sub(r" (?=[.,](?:\s|$))(?<!\. )", "", typed)
+    text = _regular(typed)
     if readings := [found for found in (_authors_first(text), _title_first(text)) if found]:
         return max(readings, key=lambda reading: _plausibility(*reading))[1]
-    if dated := _DATED.match(text):
+    if dated := _DATED.match(text) or _BY_A_TEAM.match(text):
         title, tail = titles.title_and_tail(text[dated.end() :])
         cited = _cited(title, *names.split(dated["names"]), tail)
         return replace(cited, year=int(dated["year"]))
+    if team := _TEAM_FIRST.match(text):
+        title, tail = titles.title_and_tail(text[team.end() :])
+        if titles.year_in(tail):
+            return _cited(title, [team[1]], False, tail)
     if short := _AT_A_CONFERENCE.fullmatch(one_line(text)):
         title = titles.unquoted(short["title"])
         return Citation(title=title, venue=short["venue"], year=int(short["year"]))
     return Citation(title=titles.unquoted(one_line(typed)))
+
+
+def starts_a_reference(text: str) -> bool:
+    """Whether the text begins with authors, and not with a journal such as "J. Coast. Res."."""
+    reading = _authors_first(_unwrapped(text[:MAX_LENGTH]))
+    return bool(
+        reading and (reading[0].are_several or _YEAR_AFTER_NAMES.match(text, reading[0].end))
+    )
 
 
 def _plausibility(authors: NameList, found: Citation) -> tuple[bool, bool, bool, int]:
@@ -75,7 +100,16 @@ def _unwrapped(text: str) -> str:
     """Join the lines that break in mid-sentence. Other breaks part title, authors and venue."""
     text = "\n".join(filter(None, map(one_line, text.splitlines())))
     text = re.sub(r"(?<=[a-z]-)\n(?=[a-z])", "", text)
-    return re.sub(r"\n(?!by )(?=[a-z])|(?<=[,:&])\n|(?<= and)\n", " ", text)
+    text = re.sub(r"( (?:an?|and|for|from|in|of|on|the|to|with))\n", r"\1 ", text)
+    return re.sub(r"\n(?!by )(?=[a-z])|(?<=[,:&])\n", " ", text)
+
+
+def _regular(text: str) -> str:
+    # Copying from a page where each name is a link leaves a space before each comma.
+    text = re.sub(r" (?=[.,](?:\s|$))(?<!\. )", "", text)
+    # Some journals write "Okafor,A.", and DBLP numbers namesakes, as in "Wei Chen 0001".
+    text = re.sub(r"(?<=[a-z],)(?=[A-Z]\.)", " ", re.sub(r"(?<=[a-z]) 00\d\d(?=[,:])", "", text))
+    return _KIND_OF_WORK.sub(". ", text)
 
 
 def _authors_first(text: str) -> tuple[NameList, Citation] | None:
@@ -84,7 +118,7 @@ def _authors_first(text: str) -> tuple[NameList, Citation] | None:
         gap = dated or _AFTER_NAMES.match(text, authors.end)
         if not gap:
             continue
-        title, tail = titles.title_and_tail(text[gap.end() :])
+        title, tail = titles.title_and_tail(text[gap.end() :], after_comma=gap[0] == ", ")
         citation = _cited(title, authors.names, authors.has_more, tail)
         if not re.search(r"\w", title) or _NO_TITLE.match(title):
             continue
@@ -101,8 +135,13 @@ def _dates_a_citation(authors: NameList, dated: re.Match[str], title: str, tail:
     is_stopped = dated["after"] == "."
     if title[0].islower() and dated["after"] in {None, ":"} and not titles.starts_with_venue(tail):
         return False
+    if QUOTED.fullmatch(dated.string[dated.end() :]):
+        return True
+    is_sentence = title[0].isupper() and title.count(" ") > 1
     if not dated["plain"]:
-        return authors.is_certain or authors.are_several or is_stopped
+        return authors.is_certain or authors.are_several or is_stopped or is_sentence
+    if is_sentence and ("&" in dated.string[: authors.end] or dated["before"].endswith("-")):
+        return True
     is_set_apart = dated["before"] or dated.string[authors.end - 1] == "."
     if authors.is_certain and (is_set_apart or authors.are_several):
         return True
@@ -143,6 +182,8 @@ def _title_first(text: str) -> tuple[NameList, Citation] | None:
         is_quoted = bool(quoted and quoted.end() == gap.start())
         if not is_quoted and (" " not in title or _ABOUT_ANOTHER_PAPER.search(title)):
             continue
+        if names.starts_with_byline(title):
+            continue
         for authors in names.lists_at(text, gap.end()):
             tail = text[authors.end :]
             citation = _cited(titles.unquoted(title), authors.names, authors.has_more, tail)
@@ -166,7 +207,12 @@ def _ends_a_citation(
     if is_quoted:
         return authors.has_given_names or bool(found.year)
     if mark in {"(", "["}:
-        return authors.are_several and bool(found.year) and not found.venue
+        is_one_surname = (
+            not authors.has_given_names
+            and tail.startswith(",")
+            and not (_MONTH.fullmatch(authors.names[0]) or _AT_A_CONFERENCE.fullmatch(gap.string))
+        )
+        return (authors.are_several or is_one_surname) and bool(found.year) and not found.venue
     if not authors.has_given_names:
         return authors.are_several and is_published and found.venue.isupper()
     if authors.are_several and authors.is_certain and (found.year or mark != "by"):
@@ -179,7 +225,7 @@ def _ends_a_citation(
 
 def _cited(title: str, authors: list[str], has_more_authors: bool, tail: str) -> Citation:
     return Citation(
-        title=one_line(title).strip(" ,").removesuffix("."),
+        title=titles.unquoted(_AFTER_TITLE.sub("", one_line(title).strip(" ,").removesuffix("."))),
         authors=authors,
         has_more_authors=has_more_authors,
         venue=titles.venue_in(tail),

@@ -1,6 +1,6 @@
 import pytest
 
-from readings.papers.citations import parse, read_bibliography
+from readings.papers.citations import count_entries, parse, read_bibliography
 
 BIBTEX = r"""Exported by a tool. Write to kim@example.org.
 @String{okafor = "Okafor, Amara"}
@@ -45,6 +45,64 @@ TI  - No end tag
 A1  - Berg, Pieter
 DA  - 2019/10//undefined"""
 
+ENDNOTE = """%0 Conference Proceedings
+%T Mud in
+motion
+%A Okafor, Amara
+%A Chen, Mei
+%Y Berg, Pieter
+%S Coasts
+%D 2017
+%R 10.5555/Mud.7
+
+%0 Journal Article
+%T Sand
+%J arXiv preprint arXiv:2101.00001
+"""
+
+NBIB = """PMID- 77
+OWN - NLM
+DP  - 2018 Apr
+TI  - Mud
+FAU - Chen, Mei
+CN  - Mud Study Group
+
+PMID- 78
+OWN - NLM
+TI  - Sand
+"""
+
+
+def test_endnotes_tagged_format():
+    mud, sand = parse(ENDNOTE)
+    assert (mud.title, mud.byline) == ("Mud in motion", "Amara Okafor, Mei Chen")
+    assert (mud.venue, mud.year, mud.doi) == ("Coasts", 2017, "10.5555/mud.7")
+    assert (sand.title, sand.arxiv_id, count_entries(ENDNOTE)) == ("Sand", "2101.00001", 2)
+
+
+def test_an_nbib_file_keeps_a_team_among_its_authors():
+    assert [c.authors for c in parse(NBIB)] == [["Mei Chen", "Mud Study Group"], []]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "Amara Okafor, Mei Chen, Pieter Berg",
+        "Amara M. Okafor, Mei Chen and Pieter Berg",
+        "Okafor, Amara; Chen, Mei; Berg, Pieter",
+        "Okafor, A., Chen, M., Berg, P.",
+        "Okafor, Amara, and Chen, Mei, and Berg, Pieter",
+    ],
+)
+def test_bibtex_authors_parted_by_other_than_and(byline):
+    [citation] = parse(f"@article{{a, author={{{byline}}}, title={{Mud}}}}")
+    assert [name.split()[-1] for name in citation.authors] == ["Okafor", "Chen", "Berg"]
+
+
+def test_a_comma_left_out_between_fields():
+    [citation] = parse("@article{a,\n title = {Mud}\n year = 2019\n author = {Chen, Mei}\n}")
+    assert (citation.title, citation.year, citation.authors) == ("Mud", 2019, ["Mei Chen"])
+
 
 def test_bibtex_as_tools_write_it():
     mud, keyless, online, rounded = parse(BIBTEX)
@@ -87,7 +145,9 @@ def test_pubmeds_own_export():
     assert first.identifiers == {"doi": "10.5555/mud", "pmid": "77"}
 
 
-@pytest.mark.parametrize("text", [BIBTEX, RIS], ids=["bibtex", "ris"])
+@pytest.mark.parametrize(
+    "text", [BIBTEX, RIS, ENDNOTE, NBIB], ids=["bibtex", "ris", "endnote", "nbib"]
+)
 @pytest.mark.parametrize("newline", ["\r\n", "\r", "\n\n", "  \n", "\n\t"])
 def test_line_ends_and_a_byte_order_mark_change_nothing(text, newline):
     assert parse("\ufeff" + text.replace("\n", newline)) == parse(text)

@@ -31,6 +31,8 @@ NAMED = {
         "https://onlinelibrary.wiley.com/doi/10.5555/club.a7/full",
         "https://link.springer.com/content/pdf/10.5555/club.a7.pdf",
         "https://journals.plos.org/plosone/article/file?id=10.5555/club.a7&type=printable",
+        "https://www.pnas.org/doi/suppl/10.5555/club.a7/suppl_file/club.sapp.pdf",
+        "https://www.taylorfrancis.com/books/mono/10.5555/club.a7/mud-amara-okafor",
         "https://doi-org.ezproxy.example.edu/10.5555/club.a7",
         "https://login.proxy.example.edu/login?url=https://doi.org/10.5555/club.a7",
         "https://go.openathens.net/redirector/example.edu?url=https%3A%2F%2Fdoi.org%2F10.5555%2Fclub.a7",

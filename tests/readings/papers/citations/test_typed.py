@@ -44,6 +44,30 @@ STYLES = [
     '"{}", Okafor, A. and Chen, M, HICSS 2017',
     "•  {} [Abstract] [PDF]\n  Amara J. Okafor\n  In Proc. Coasts, pp. 1598-1601, July 2017.",
     'A.R.K. Okafor, Mei Chen and José Núñez\n  "{}",\n  Proceedings of ACL, 2017. Best Paper Award',
+    "A. Okafor, M. Chen, {}, J. Comput. Phys. 378 (2017) 686–707.",
+    "A. Okafor, M. Chen, {}, Coastal Eng. Lett. 378 (2017) 686–707.",
+    "A. Okafor et al. (MUD Collaboration), {}, Phys. Rev. Lett. 116, 061102 (2017).",
+    'A. Okafor et al. [MUD], "{}," Phys. Lett. B 716 (2017) 1',
+    "Okafor AB, Chen M; MUD Study Group. {}. J Coast Res. 2017 Dec 31;383(27):2603-2615.",
+    "Okafor A, Chen M. {}[J]. Journal of Coasts, 2017, 30.",
+    "Okafor A, Chen M, Berg P, et al. {}[C]//Proceedings of Coasts. 2017: 770-778.",
+    "Okafor, A., St. John, P. (2017). *{}*. Harbour Press.",
+    "Okafor, A. (2017). {} (2nd ed.). Harbour Press.",
+    "Okafor, A. (2017). {} [Doctoral dissertation, University of Mud].",
+    "[OC17] Amara Okafor and Mei Chen. {}. In STOC, pages 1–9, 2017.",
+    r"\bibitem{{oc}} A.~Okafor and M.~Chen, ``{},'' \emph{{J. Coasts}}, vol.~3, 2017.",
+    "Amara Okafor, Wei Chen 0001, Kim N. Berg: {}. COASTS (1) 2017: 4171-4186",
+    "Okafor,A. and Chen,M. (2017) {}. Coasts, 25, 1754–1760.",
+    "Amara Okafor, Mei Chen; {}. Coast Res 2017; 9 (8): 1735–1780.",
+    "Amara Okafor, Mei Chen, {}, Coasts, Volume 25, Issue 14, July 2017, Pages 1–9",
+    "A. Okafor, {}, Springer, New York, 2017.",
+    'Okafor, Amara. "{}." Coasts, vol. 78, no. 6, 2017, pp. 1–9. Accessed 3 Jan. 2024.',
+    "Okafor et al. - 2017 - {}.pdf",
+    "Okafor & Chen 2017 {}",
+    "Okafor (2017) {}",
+    'Okafor 2017, "{}"',
+    "{} (Okafor, 2017)",
+    "Title: {}\nAuthors: Amara Okafor,\n  Mei Chen\nYear: 2017",
     "Amara Okafor, Mei Chen, and\nJosé Núñez. 2017. {}.\nIn Proceedings of Coasts.",
 ]
 
@@ -120,6 +144,9 @@ def test_a_title_may_end_in_a_question_mark():
         "Bayes, Laplace and Fisher (1922): three views",
         "Big Bird. Transformers for longer sequences, 2020",
         "Findings of the Shared Task (ACL 2019)",
+        "The state of the tides (March, 2020)",
+        "Hamlet (1603) Revisited",
+        "The Mud Study Group (1999) and its critics",
     ],
 )
 def test_a_bare_title_is_left_alone(title):
@@ -152,6 +179,29 @@ def test_a_citation_keeps_its_identifier(ending):
     assert (citation.title, citation.doi, citation.year) == (TITLE, "10.5555/mud.7", 2017)
 
 
+def test_a_reference_list_from_a_pdf_is_split_where_authors_start():
+    text = (
+        "Okafor, A., Lind, Z.,\nChen, M., & Wit, T. (2017). Maps of flats and what\nlives there.\n"
+        "J. Coast. Res. 30, 1-9. https://doi.org/10.5555/\nmud.7\n"
+        "Berg, P. (2018). Maps of marshes in\nEurope. Journal of Coasts, 31(2), 1-9."
+    )
+    assert [(c.title, len(c.authors), c.doi) for c in parse(text)] == [
+        ("Maps of flats and what lives there", 4, "10.5555/mud.7"),
+        ("Maps of marshes in Europe", 1, ""),
+    ]
+
+
+@pytest.mark.parametrize("style", ["{} (2015) {}. Science 349:1", "{}. {}. Nature 4, 1–9 (2015)."])
+def test_a_team_can_be_the_author(style):
+    [citation] = parse(style.format("Open Mud Collaboration", TITLE))
+    assert (citation.title, citation.authors) == (TITLE, ["Open Mud Collaboration"])
+
+
+def test_the_stamp_on_a_preprint_is_no_title():
+    [citation] = parse("arXiv:2101.00001v2 [cs.CL] 16 Oct 2021")
+    assert (citation.title, citation.arxiv_id) == ("", "2101.00001")
+
+
 def test_a_title_with_only_its_conference():
     [citation] = parse(f"{TITLE} (NeurIPS 2017)")
     assert (citation.title, citation.venue, citation.year) == (TITLE, "NeurIPS", 2017)
@@ -165,3 +215,4 @@ def test_a_column_of_titles():
 def test_two_lines_are_one_wrapped_title_unless_an_empty_line_parts_them():
     assert len(parse("Mud Moves Faster\nThan Sand")) == 1
     assert len(parse("Mud moves\n\nSand stays")) == 2
+    assert len(parse("“Mud moves”\n“Sand stays”")) == 2
