@@ -23,8 +23,11 @@ NOT_EMPHASIS = (
     r"((?<=[)\]])\*(?=[\w(\[])|(?<=\w)\*(?=\()"
     r"|\b__(?:init|main|name|call|len|getitem)__\b|\b__\w+__(?=\(|\.\w))"
 )
-# Bold that touches the next word: after a label's colon, or in a script that has no spaces.
-TOUCHING_BOLD = r"(\*\*)((?=[^*\n]*[\u3000-\ud7af])[^\s*][^*\n]*|\w[^*\n]*:)\*\*"
+# Bold that touches the next word: in a script that has no spaces, after a label's colon, or as
+# the letters of an acronym.
+TOUCHING_BOLD = (
+    r"(\*\*)((?=[^*\n]*[\u3000-\ud7af])[^\s*][^*\n]*|\w[^*\n]*:|(?<![\w)\]]\*\*)[A-Za-z]+)\*\*"
+)
 
 
 class Blocks(Extension):
@@ -49,9 +52,9 @@ class Heading(HashHeaderProcessor):
 
 
 class UnderlinedHeading(SetextHeaderProcessor):
-    """Not the `--` above a signature."""
+    """Not the `--` above a signature, nor a rule under a sentence."""
 
-    RE = re.compile(r"^.*?\n(?:={3,}|-{3,}) *(\n|$)", re.MULTILINE)
+    RE = re.compile(r"^.*?(?<!\.)\n(?:={3,}|-{3,}) *(\n|$)", re.MULTILINE)
 
 
 class Quotation(BlockQuoteProcessor):

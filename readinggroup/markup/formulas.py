@@ -18,6 +18,7 @@ CANDIDATE = re.compile(
     | \$(?P<dollar>(?:\\(?:text\w*|mbox)\{{[^{{}}]*\}}|\\[^(\[]|{SAME_PARAGRAPH}[^\\$`])++)\$
     # LaTeX's quotation marks, which Markdown would pair up as the ends of a piece of code.
     | (?<![\w`])(?P<quotation>``|`)(?=\w[^`\n]*?\S'(?![\w`]))(?![^`\n]*[^\s`(]`)
+    | (?<=\w)(?P<apostrophe>`)(?=(?:[dmst]|ll|re|ve)\b)
     # In code, in an address and after a backslash, a dollar sign opens nothing.
     | (?P<ticks>`++)(?:{SAME_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`) | `+
     | https?://[^\s)|]+ | \\.
@@ -25,6 +26,7 @@ CANDIDATE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 NOTATION = re.compile(r"[\\^_={}<>+]|^\s*[^\W\d]\s*$|\w\(")
+PADDED_SYMBOLS = re.compile(r" (?=.*[a-zA-Z])(?!.*[^\W\d]{2})[\w(\[|-].*[\w)\]|'] ")
 WORD_CHARACTER = re.compile(r"[a-zA-Z0-9]")
 PRICE = re.compile(r"\.?\d[^\s\\^]*(?:\s+\d\S*)?\s+[^\W\d_]{2}")
 BEFORE_AN_OPENING = re.compile(r"[\s(][*_\"“‘\[]{0,3}\Z")
@@ -55,7 +57,7 @@ def find_formulas(text: str) -> Iterator[tuple[int, Formula]]:
     while found := CANDIDATE.search(text, position):
         position = found.end()
         kind = found.lastgroup
-        if kind == "quotation":
+        if kind in {"quotation", "apostrophe"}:
             yield found.start(), Formula(found[0])
         elif kind and kind != "ticks":
             if _is_maths(kind, found):
@@ -99,7 +101,8 @@ def _is_between_dollars(before: str, tex: str, after: str) -> bool:
     if opens_another and WORD_CHARACTER.match(before):
         return tex[0] == "_"  # H$_2$O, but not frame$age+frame$sex
     if tex != tex.strip():
-        return bool(NOTATION.search(tex)) and not TWO_WORDS.search(tex)
+        is_formula = NOTATION.search(tex) or PADDED_SYMBOLS.fullmatch(tex)
+        return bool(is_formula) and not TWO_WORDS.search(tex)
     return not (is_amount and TWO_WORDS.search(tex))
 
 

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
@@ -9,15 +11,25 @@ from markdown.blockprocessors import BlockProcessor
 
 from .wrapping import runs_on
 
-# U+F0B7 is the bullet that Word puts on the clipboard. Four digits are a year.
+# U+F0B7, and "o" before a tab, are the bullets that Word puts on the clipboard. Four digits are a
+# year, and a capital with a full stop is an initial.
 MARKER = re.compile(
     r"""(?![-*|:\ ]{3,}$)(?P<indent>\ *)
-    (?: (?P<number>[0-9]{1,3})[.)][\ \xa0]+ | (?P<sign>[-*+–])[\ \xa0]+
-      | [•◦▪‣●○■·\uf0b7][\ \xa0]* )
+    (?: (?: (?P<number>[0-9]{1,3})[.)] | (?P<sign>[-*+–]) )
+        (?: [\ \xa0]+ | (?<![*+])(?P<touching>)(?=[A-Z][a-z]) )
+      | \(?(?P<label>[a-z]|[ivx]{2,4}|[A-Z](?=\))|(?<=\()[0-9]{1,2})[.)][\ \xa0]+
+      | (?:[•◦▪‣●○■·\uf0b7]|o(?=\ \ ))[\ \xa0]* )
     (?=\S)""",
     re.VERBOSE,
 )
 NESTING = 2
+# The labels of (a), (A), (i) and (1), in order, by the list's `type` in HTML.
+SEQUENCES = {
+    "a": list(ascii_lowercase),
+    "A": list(ascii_uppercase),
+    "i": "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split(),  # noqa: SIM905
+    "1": [str(number) for number in range(1, 100)],
+}
 
 
 class Lists(Extension):
@@ -44,7 +56,11 @@ class Item:
         return _indent(line) >= len(self.marker["indent"]) + NESTING
 
     def is_like(self, marker: re.Match[str] | None) -> bool:
-        return marker is not None and bool(marker["number"]) == bool(self.marker["number"])
+        if marker is None:
+            return False
+        if marker["label"] or self.marker["label"]:
+            return bool(_sequence(self.marker, marker))
+        return bool(marker["number"]) == bool(self.marker["number"])
 
     def text(self) -> str:
         start = self.marker.end()
@@ -62,17 +78,26 @@ class ListProcessor(BlockProcessor):
         start = _first_item(lines, blocks[1] if len(blocks) > 1 else "")
         if start is None:
             return False
+        rest = ["\n".join(lines[start:]), *blocks[1:]]
+        items = _take_items(rest)
+        if items[0].marker["label"] and len(items) == 1:
+            return False
         if start:
             self.parser.parseBlocks(parent, ["\n".join(lines[:start])])
-        blocks[0] = "\n".join(lines[start:])
-        self._build(parent, _take_items(blocks))
+        blocks[:] = rest
+        self._build(parent, items)
         return True
 
     def _build(self, parent: Element, items: list[Item]) -> None:
         previous = items[0].number
         element = SubElement(parent, "ul" if previous is None else "ol")
-        if previous not in {None, 1}:
-            element.set("start", str(previous))
+        start = previous
+        if label := items[0].marker["label"]:
+            kind = _sequence(items[0].marker, items[1].marker)
+            element.tag, start = "ol", SEQUENCES[kind].index(label) + 1
+            element.set("type", kind)
+        if start not in {None, 1}:
+            element.set("start", str(start))
         is_loose = any("" in item.following for item in items)
         self.parser.state.set("looselist" if is_loose else "list")
         for item in items:
@@ -89,6 +114,12 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
+def _sequence(marker: re.Match[str], following: re.Match[str]) -> str:
+    """The kind of list in which one label comes straight after the other, if there is one."""
+    pair = marker["label"], following["label"]
+    return next((kind for kind, labels in SEQUENCES.items() if pair in pairwise(labels)), "")
+
+
 def _first_item(lines: list[str], next_block: str) -> int | None:
     markers = [MARKER.match(line) for line in [*lines, next_block.lstrip("\n")]]
     if not markers[0] and _indent(lines[0]) >= 4:
@@ -102,6 +133,11 @@ def _first_item(lines: list[str], next_block: str) -> int | None:
 
 def _opens_list(marker: re.Match[str], above: str, later: list[re.Match[str]]) -> bool:
     """Where a marker could be the start of a wrapped line or a signature, it needs a second."""
+    if marker["label"]:
+        # "(a) this and\n(b) that" may be the middle of a wrapped sentence.
+        return not runs_on(above) and any(_sequence(marker, other) for other in later)
+    if marker["touching"] is not None:
+        return any(other["touching"] is not None for other in later)
     if above.rstrip().endswith(":"):
         return True
     if marker["number"] and above:
@@ -147,7 +183,7 @@ def _belongs(items: list[Item], lines: list[str], index: int) -> bool:
     """Whether a line that is not the next item is more of the last one."""
     item, line = items[-1], lines[index]
     marker = MARKER.match(line)
-    if item.holds(line):
+    if item.holds(line) or (marker and marker["label"]):
         return True
     if marker:
         return bool(marker["number"]) and marker["number"] != "1" and runs_on(item.last_line)

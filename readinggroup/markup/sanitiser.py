@@ -12,7 +12,7 @@ ALLOWED: dict[str, set[str]] = {tag: set() for tag in BARE_TAGS.split()} | {
     "div": {"class", "tabindex"},
     "img": {"alt", "loading", "src", "title"},
     "li": {"id", "value"},
-    "ol": {"start"},
+    "ol": {"start", "type"},
     "span": {"class", "data-display"},
     "sup": {"id"},
     "td": {"align"},
