@@ -1,5 +1,6 @@
 """Turns batches of blog entries into staged posts, comments, tags and authors."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from django.db.models import QuerySet
@@ -113,5 +114,5 @@ def _author_name(entry: BlogPost | BlogComment) -> str:
 
 
 def _one_line(text: str, length: int) -> str:
-    line = " ".join(text.split())
+    line = " ".join(unicodedata.normalize("NFC", text).split())
     return line if len(line) <= length else f"{line[: length - 1]}…"

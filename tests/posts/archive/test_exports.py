@@ -149,6 +149,21 @@ def test_an_unreadable_file_is_refused_with_the_cause(content, message):
         read(content)
 
 
+def test_a_file_past_the_limit_is_refused_before_it_is_read(monkeypatch):
+    monkeypatch.setattr(elements, "MAX_MEGABYTES", 1)
+    with pytest.raises(UnreadableExportError, match="over 1 MB"):
+        next(exports.read(io.BytesIO(wxr(item(1), item(2, html="a" * 2**20)))))
+
+
+@pytest.mark.parametrize(
+    ("stored", "ending"), [('[{"content": "Or less."}]', "<ol><li>Or less.</li></ol>"), ("{", "")]
+)
+def test_the_block_editors_footnotes_join_their_post(stored, ending):
+    meta = f"<wp:meta_key>footnotes</wp:meta_key><wp:meta_value>{stored}</wp:meta_value>"
+    [post] = exports.read(io.BytesIO(wxr(item(1, f"<wp:postmeta>{meta}</wp:postmeta>"))))
+    assert post.html == f"Text{ending}"
+
+
 @pytest.mark.parametrize("limit", ["MAX_MEGABYTES", "MAX_ELEMENT_MEGABYTES"])
 def test_limits_apply_to_the_unpacked_size(monkeypatch, limit):
     monkeypatch.setattr(elements, limit, 1)

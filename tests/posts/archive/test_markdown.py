@@ -47,8 +47,27 @@ FROM_ANY_BLOG = [
         '<math><mi>x</mi><annotation encoding="application/x-tex">x_1</annotation></math>',
         "$x_1$",
     ),
+    (
+        '<span class="katex"><math><annotation encoding="application/x-tex">x_1</annotation></math>'
+        '<span class="katex-html"><span>x1</span></span></span>',
+        "$x_1$",
+    ),
+    ('<span class="MathJax_Preview">x2</span><script type="math/tex">x^2</script>', "$x^2$"),
+    ('<span class="MathJax">x2</span> with no source', "x2 with no source"),
+    ("if a<b and b>c, or $a<p x>1$<p >So", "if a<b and b>c, or $a<p x>1$\n\nSo"),
+    ("<ol><li>a</li><ol><li>b</li></ol><li>c</li></ol>", "1. a\n   1. b\n2. c"),
+    (
+        '<table><tr><td rowspan="2">a<td>b<tr><td>c</table>',
+        "| a | b |\n| --- | --- |\n|  | c |",
+    ),
+    ('<h3> </h3><a href="www.x.example/a">it</a>', "[it](https://www.x.example/a)"),
+    ('<script src="https://gist.github.com/a/1.js"></script>', "https://gist.github.com/a/1"),
 ]
 FROM_WORDPRESS = [
+    ("One<!--more-->Two", "One  \nTwo"),
+    ('[caption id="a"]Loss\nby epoch[/caption]', "Loss  \nby epoch"),
+    ('[vc_row][vc_column_text css="a"]Hello[/vc_column_text][/vc_row]', "Hello"),
+    ('<div class="wp-block-katex-display-block"><pre>a &lt; b</pre></div>', "$$a < b$$"),
     ("One\ntwo\n\nThree<!--more-->\n<ul>\n<li>a</li>\n</ul>", "One  \ntwo\n\nThree\n\n- a"),
     ("<!-- wp:paragraph -->\n<p>One\ntwo</p>\n<!-- /wp:paragraph -->", "One two"),
     ("$latex a<b_1 &s=2&bg=fff$ and [latex]x_*[/latex]", "$a<b_1$ and $x_*$"),

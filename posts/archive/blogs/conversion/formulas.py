@@ -4,11 +4,15 @@ import re
 from html import escape, unescape
 from urllib.parse import parse_qs, unquote
 
+from bs4 import BeautifulSoup
+
 _SCRIPT = re.compile(
     r"""<script\b[^<>]*?type=["']math/tex([^<>]*+)>((?:(?!</?script).)*+)</script>""", re.DOTALL
 )
 _MATHML = re.compile(r"<math\b([^<>]*+)>((?:(?!</?math\b).)*+)</math>", re.DOTALL)
 _ANNOTATION = re.compile(r"""encoding=["']application/x-tex["']>([^<]*+)""")
+# A formula copied from a page brings its typeset form along with its TeX.
+_TYPESET_CLASS = re.compile(r"\b(?:katex-html|MathJax(?:_[A-Za-z_]+)?\b|mwe-math-fallback-image)")
 _PICTURE_SETTINGS = re.compile(r"\\(?:inline|dpi\{\d+\}|bg[_{]\w+\}?|fn_\w+)\s*")
 
 
@@ -16,6 +20,15 @@ def spell_out(html: str) -> str:
     """Write MathJax's scripts and annotated MathML as formulas between delimiters."""
     html = _SCRIPT.sub(lambda match: _as_html(match[2], "display" in match[1]), html)
     return _MATHML.sub(_mathml, html)
+
+
+def without_typeset_copies(html: str) -> str:
+    if not _TYPESET_CLASS.search(html):
+        return html
+    page = BeautifulSoup(html, "html.parser")
+    for copy in page.find_all(class_=_TYPESET_CLASS):
+        copy.extract()
+    return str(page)
 
 
 def in_image(address: str, alt: str, classes: list[str]) -> str:
@@ -28,7 +41,7 @@ def in_image(address: str, alt: str, classes: list[str]) -> str:
         tex = parameters.get("chl", [alt])[0]
     elif "codecogs.com/" in path or path.endswith(("mathtex.cgi", "mimetex.cgi")):
         tex = unquote(query).replace("&space;", " ").replace("&plus;", "+")
-    elif "quicklatex" in path or {"latex", "tex"} & set(classes):
+    elif "quicklatex" in path or "/media/math/" in path or {"latex", "tex"} & set(classes):
         tex = alt
     else:
         return ""

@@ -18,6 +18,7 @@ from .tidying import tidy
 # Parsers slow down sharply on deep nesting. Past these counts, a post comes in as bare text.
 MAX_TAGS = 20_000
 MAX_TEX_ENVIRONMENTS = 1000
+MAX_SPANNED_COLUMNS = 20
 
 _LANGUAGE = re.compile(r"(?:language-|lang[-:]|brush: ?)([\w+#]+)")
 _LINE_TAG = re.compile(r"<br ?/?>|</(?:p|div|li|tr)>", re.IGNORECASE)
@@ -152,6 +153,15 @@ class Converter(BaseConverter):  # type: ignore[misc]
         if node.name == "table" and _is_layout(node):
             for part in [node, *node.select("tbody, td, tfoot, th, thead, tr")]:
                 part.name = "div"
+        if node.name == "table":
+            _fill_under_tall_cells(node)
+        if node.name in {"ol", "ul"}:
+            # Editors put a sublist beside the item that it belongs to.
+            for sublist in node(["ol", "ul"], recursive=False):
+                if item := sublist.find_previous_sibling("li"):
+                    item.append(sublist)
+        if re.fullmatch("h[1-6]", node.name) and not node.get_text().strip() and not node.img:
+            return ""
         if node.name == "ol":
             start = str(node.get("start", ""))
             first = int(start) if re.fullmatch("[0-9]{1,4}", start) else 1
@@ -175,6 +185,8 @@ class Converter(BaseConverter):  # type: ignore[misc]
         address = str(el.get(attribute, "")).strip()
         if not address or address.startswith("#"):
             return ""
+        if address.startswith("www."):
+            address = f"//{address}"
         try:
             address = urljoin(self.url, f"https:{address}" if address[:2] == "//" else address)
         except ValueError:
@@ -188,6 +200,26 @@ def _is_layout(table: Tag) -> bool:
     """Blogger frames each captioned picture in a table of one column."""
     rows = table.find_all("tr")
     return bool(table.find(["table", "pre"])) or all(len(row(["td", "th"])) < 2 for row in rows)
+
+
+def _fill_under_tall_cells(table: Tag) -> None:
+    """Markdown has no cell that spans rows, and those beside one would slide out of place."""
+    covered_until: dict[int, int] = {}
+    for number, row in enumerate(table("tr")):
+        column = 0
+        for cell in row(["td", "th"]):
+            while covered_until.get(column, 0) > number:
+                cell.insert_before(Tag(name="td"))
+                column += 1
+            for _column in range(_span(cell, "colspan")):
+                if column < MAX_SPANNED_COLUMNS:
+                    covered_until[column] = number + _span(cell, "rowspan")
+                column += 1
+
+
+def _span(cell: Tag, attribute: str) -> int:
+    span = str(cell.get(attribute, ""))
+    return int(span) if re.fullmatch("[1-9][0-9]?", span) else 1
 
 
 def _edge(neighbour: PageElement | None, place: int) -> str:

@@ -27,6 +27,9 @@ def escape_stray_brackets(html: str) -> str:
         text, name = match[0], match["tag"]
         if name is None:
             return "&lt;"
+        # "a<b and b>c" has the shape of a tag, but one that is never closed.
+        if len(name) == 1 and name not in closed and "=" not in text and " " in text.strip("> /"):
+            return f"&lt;{text[1:]}"
         is_foreign_tag = name in closed or ":" in name or '="' in text or text.endswith("/>")
         return text if name.lower() in ELEMENTS or is_foreign_tag else f"&lt;{text[1:]}"
 

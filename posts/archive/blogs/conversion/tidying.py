@@ -40,7 +40,7 @@ _cleaner = nh3.Cleaner(
         "ol": {"start"},
         **{tag: {"src"} for tag in MEDIA},
         **{tag: {"class"} for tag in ("code", "pre")},
-        **{tag: {"colspan"} for tag in ("td", "th")},
+        **{tag: {"colspan", "rowspan"} for tag in ("td", "th")},
         **{tag: {"style"} for tag in ("b", "span")},
     },
     url_schemes={"ftp", "http", "https", "mailto"},
@@ -51,6 +51,7 @@ _cleaner = nh3.Cleaner(
 INLINE_MARK, BLOCK_MARK = "\x01", "\x02"
 
 _CONTROL = re.compile(r"[\0-\b\v-\x1f]")
+_GIST = re.compile(r"""<script src=["'](https://gist\.github\.com/[\w/-]++)\.js[^<>]*+></script>""")
 _PIECE = re.compile(
     r"""<(?P<verbatim>pre|code|tt|kbd|samp)\b.*?</(?P=verbatim)>"""
     r"""|<(?P<closing>/?)(?P<name>\w+)(?:"[^"]*+"|[^">])*+>""",
@@ -79,8 +80,10 @@ _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
 def tidy(html: str) -> str:
-    html = formulas.spell_out(_CONTROL.sub(" ", html))
-    html = _cleaner.clean(escape_stray_brackets(html))
+    source = _GIST.sub(r"<p>\1</p>", _CONTROL.sub(" ", html))
+    spelled_out = formulas.spell_out(source)
+    html = escape_stray_brackets(spelled_out)
+    html = _cleaner.clean(html if spelled_out == source else formulas.without_typeset_copies(html))
     text, tags = _set_tags_aside(_CONTROL.sub(" ", html))
     text = BLOCK_MARK.join(map(_trim, text.split(BLOCK_MARK)))
     text = escape("".join(_escape_all_but_formulas(text)), quote=False)

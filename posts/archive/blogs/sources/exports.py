@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from os import SEEK_END
 from pathlib import PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -17,8 +18,9 @@ def read(file: IO[bytes], *, blog: str = "") -> Iterator[Entry]:
     """Every entry of the export, in the file's order: a comment may come before its post."""
     file.seek(0)
     is_zip = file.read(4) == b"PK\3\4"
-    file.seek(0)
     if not is_zip:
+        check_size(file.seek(0, SEEK_END))
+        file.seek(0)
         yield from _read_xml(file)
         return
     try:

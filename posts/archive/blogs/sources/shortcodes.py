@@ -22,11 +22,18 @@ _VERBATIM = re.compile(
 )
 _LANGUAGE = re.compile(r"""lang(?:uage)?=["']?([\w+#-]+)""")
 _LATEX_OPTIONS = re.compile(r"(?:&(?:s|bg|fg)=[-\w]+)+\s*$")
-_MEDIA = re.compile(r"\[(?:youtube|vimeo|googlevideo|audio|video|slideshare)[\s=][^][]*+\]")
+_MEDIA = re.compile(
+    r"\[(?:youtube|vimeo|googlevideo|audio|video|slideshare|gist|tweet)[\s=][^][]*+\]"
+)
 _ADDRESS = re.compile(r"""https?://[^\s"'\]]+""")
-_CAPTION = re.compile(r"\[(?:wp_)?caption\b([^][]*+)\]((?:(?!\[caption).)*?)\[/(?:wp_)?caption\]")
+_CAPTION = re.compile(
+    r"\[(?:wp_)?caption\b([^][]*+)\]((?:(?!\[(?:wp_)?caption).)*?)\[/(?:wp_)?caption\]", re.DOTALL
+)
 _OLD_CAPTION = re.compile(r'\bcaption="([^"]*)"')
 _WRAPPER = re.compile(r"\[/?(?:embed|gallery|latexpage|mathjax|audio|video)(?:\s[^][]*+)?\]")
+# The frames of page builders, and the marks that cut a post in two.
+_DIVIDER = re.compile(r"\[/?(?:et_pb|vc|fusion)_\w++(?:\s[^][]*+)?\]|<!--(?:more|nextpage)-->")
+_KATEX_BLOCK = re.compile(r'(<div class="wp-block-katex[^<>]*+>)\s*+<pre>([^<]*+)</pre>')
 # A newline inside a tag, or after a <br>, is no new line.
 _NEWLINES = re.compile(rf"<br ?/?>[ \t]*+\n|{TAG.pattern}|\n", re.IGNORECASE)
 
@@ -34,6 +41,7 @@ _NEWLINES = re.compile(rf"<br ?/?>[ \t]*+\n|{TAG.pattern}|\n", re.IGNORECASE)
 def expand(stored: str) -> str:
     # The block editor writes every paragraph and line break as a tag; the classic one does not.
     classic = "<!-- wp:" not in stored
+    stored = _KATEX_BLOCK.sub(r"\1[latex display]\2[/latex]", stored)
     html, position = [], 0
     for match in _VERBATIM.finditer(stored):
         html += [_prose(stored[position : match.start()], classic), _verbatim(match)]
@@ -60,7 +68,7 @@ def _verbatim(match: re.Match[str]) -> str:
 
 def _prose(text: str, classic: bool) -> str:
     text = _MEDIA.sub(lambda shortcode: " ".join(_ADDRESS.findall(shortcode[0])[:1]), text)
-    text = _WRAPPER.sub("", _CAPTION.sub(_caption, text))
+    text = _WRAPPER.sub("", _CAPTION.sub(_caption, _DIVIDER.sub("\n", text)))
     return _NEWLINES.sub(_line_break, text) if classic else text
 
 

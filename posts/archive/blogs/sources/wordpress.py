@@ -1,6 +1,7 @@
 """WordPress's export format, WXR 1.0 to 1.2."""
 
 import html
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -56,7 +57,7 @@ def _item(element: Element, site: str, author_names: dict[str, str]) -> Iterator
     yield BlogPost(
         key=key,
         title=title,
-        html=shortcodes.expand(element.findtext(CONTENT, "")),
+        html=shortcodes.expand(element.findtext(CONTENT, "") + _footnotes(element)),
         author=author_names.get(login) or login,
         date=date,
         published=status == "publish" and not field.get("post_password"),
@@ -68,6 +69,16 @@ def _item(element: Element, site: str, author_names: dict[str, str]) -> Iterator
     for child in element:
         if name(child) == "comment":
             yield _comment(fields(child), key, author_names)
+
+
+def _footnotes(element: Element) -> str:
+    """The block editor keeps their text outside the post."""
+    for meta in map(fields, element.iterfind("{*}postmeta")):
+        if meta.get("meta_key") == "footnotes":
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                notes = [f"<li>{note['content']}</li>" for note in json.loads(meta["meta_value"])]
+                return f"<ol>{''.join(notes)}</ol>" if notes else ""
+    return ""
 
 
 def _comment(field: dict[str, str], post_key: str, author_names: dict[str, str]) -> Entry:
