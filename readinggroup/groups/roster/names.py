@@ -33,6 +33,6 @@ def join_name(*, whole: str, given: str, middle: str, family: str) -> str:
     if given and family:
         return f"{given} {middle} {family}"
     # Beside a lone part, a plain "Name" column is either the whole name or the other part.
-    if (given or family) in whole:
+    if (given or family or middle) in whole:
         return whole
     return f"{given} {middle} {whole}" if given else f"{whole} {middle} {family}"
