@@ -98,7 +98,7 @@ def lists_at(text: str, start: int = 0) -> list[NameList]:
             )
             # In "Amara Okafor, Mei Chen; Sparse Maps", the semicolon ends the list.
             is_closed = (
-                first.pattern == _FULL and text[end : end + 1] == ";" and "," in text[start:end]
+                text[end : end + 1] == ";" and "," in text[start:end] and "," not in match[0]
             )
             if is_last or is_closed or _THEIR_TEAM.match(text, end):
                 break

@@ -88,6 +88,11 @@ def test_names_are_turned_round_and_the_venue_is_kept():
     assert citation.venue == "Journal of Coasts"
 
 
+def test_a_title_after_a_semicolon_is_not_one_more_author():
+    [citation] = parse("Amara Okafor, Mei Chen; Sparse Tidal Maps. Coast Res 2017; 9 (8): 1–9.")
+    assert (citation.title, len(citation.authors)) == ("Sparse Tidal Maps", 2)
+
+
 def test_a_title_may_end_in_a_question_mark():
     [citation] = parse("Mei Chen and José Núñez. 2021. Is mud worth it? In Proceedings of Coasts.")
     assert citation.title == "Is mud worth it?"
