@@ -109,6 +109,10 @@ class Sheet:
         return self.values.get("text", "")
 
     @property
+    def details(self) -> dict[str, str]:
+        return {name: value for name, value in self.values.items() if name != "text"}
+
+    @property
     def opened_at(self) -> datetime:
         return datetime.fromtimestamp(self.opened, UTC)
 

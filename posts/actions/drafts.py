@@ -34,7 +34,7 @@ def save_draft(*, actor: Member, sheet: Sheet) -> Sheet:
     stamp = new_token()
     fields = {
         "text": sheet.text,
-        "details": {name: value for name, value in sheet.values.items() if name != "text"},
+        "details": sheet.details,
         "tab": sheet.tab,
         "stamp": stamp,
         "saved_at": timezone.now(),
@@ -47,9 +47,15 @@ def save_draft(*, actor: Member, sheet: Sheet) -> Sheet:
 
 
 def discard_draft(*, sheet: Sheet) -> None:
-    # Most comments never had a draft, and looking is cheaper than waiting for a turn to write.
-    if drafts_in(sheet.place):
-        _own_draft(sheet).delete()
+    """Also any draft that is just its beginning, which a reload in mid-save can leave behind."""
+    # Looking is cheaper than waiting for a turn to write.
+    if drafts := drafts_in(sheet.place):
+        outgrown = [
+            each.stamp
+            for each in drafts
+            if sheet.text.startswith(each.text) and each.details == sheet.details
+        ]
+        (_own_draft(sheet) | sheet.place.drafts.filter(stamp__in=outgrown)).delete()
 
 
 def newer_text(sheet: Sheet) -> str | None:

@@ -27,6 +27,12 @@ def _viewing(viewer: Viewer) -> dict[str, Any]:
     return {"group": viewer.group, "me": None if viewer.group.archived_at else viewer.member}
 
 
+def _resumed(place: Place) -> dict[str, Any]:
+    drafts = drafts_in(place)
+    sheet = Sheet.resumed(place, {}, drafts[0] if drafts else None)
+    return {"sheet": sheet, "other_drafts": drafts[1:]}
+
+
 @register.inclusion_tag("posts/_comments.html", takes_context=True)
 def comments_on(context: RequestContext, on: Post | Reading) -> dict[str, Any]:
     viewer: Viewer = context["viewer"]
@@ -35,7 +41,7 @@ def comments_on(context: RequestContext, on: Post | Reading) -> dict[str, Any]:
         place = place_under(on, shown["me"])
         url = place.url(viewer.group.slug)
         is_public = audience_under(viewer.group, on) == Audience.PUBLIC
-        shown |= {"sheet": Sheet(place), "url": url, "is_public": is_public}
+        shown |= {**_resumed(place), "url": url, "is_public": is_public}
     whole = context.request.GET.get("comments") == "all"
     return shown | {"thread": thread_html(on, viewer, reply_url=url, whole=whole)}
 
@@ -45,14 +51,12 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
     viewer: Viewer = context["viewer"]
     member = viewer.require_member()
     place = Place(member.pk, str(kind), reading.pk)
-    drafts = drafts_in(place)
-    sheet = Sheet.resumed(place, {}, drafts[0] if drafts else None)
+    resumed = _resumed(place)
     return {
         **_viewing(viewer),
         **editor_context(member, Kind(kind), reading),
-        "sheet": sheet,
-        "form": PostForm(initial=sheet.values, papers=papers_for(member, kind, reading)),
-        "other_drafts": drafts[1:],
+        **resumed,
+        "form": PostForm(initial=resumed["sheet"].values, papers=papers_for(member, kind, reading)),
         "url": place.url(viewer.group.slug),
     }
 

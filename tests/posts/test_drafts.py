@@ -27,6 +27,15 @@ def test_a_draft_comes_back_and_goes_once_published(tab):
     assert (Post.objects.get().text, drafts()) == (LONG, [])
 
 
+def test_sending_takes_along_only_the_drafts_that_it_holds_whole(tab):
+    beginning, other, titled, sent = (tab("/g/lab/write/") for _ in range(4))
+    beginning.autosave(text="Sheep are")
+    other.autosave(text="Goats are")
+    titled.autosave(text="Sheep", title="Another note")
+    sent.send(text="Sheep are calm.")
+    assert drafts() == ["Goats are", "Sheep"]
+
+
 def test_a_draft_is_its_authors_alone(tab, admin, write_url):
     editor = tab()
     editor.autosave(text="Secret thought")

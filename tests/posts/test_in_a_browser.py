@@ -134,6 +134,22 @@ def test_the_next_person_at_a_computer_finds_no_draft(visit, signed_in, member, 
     assert page.evaluate("localStorage.length") == 0
 
 
+def test_an_unsent_reply_follows_its_author_alone_to_another_computer(visit, member, peer):
+    post = cast.make_post(peer)
+    comment = cast.make_comment(peer, post)
+    page = visit(member, post.get_absolute_url())
+    page.get_by_role("link", name="Reply").click()
+    box(page).fill(TEXT)
+    status(page).to_have_text("Draft saved.")
+
+    page = visit(member, post.get_absolute_url())
+    expect(page.locator(".thread textarea")).to_have_value(TEXT)
+    expect(box(visit(peer, post.get_absolute_url()))).to_have_value("")
+    press(page, "Comment")
+    expect(page.locator(".replies .prose")).to_contain_text("An hour’s work")
+    assert (comment.replies.get().text, Draft.objects.count()) == (TEXT, 0)
+
+
 def test_a_reply_with_a_mention_is_written_in_place(visit, member, peer):
     post = cast.make_post(peer)
     comment = cast.make_comment(peer, post)

@@ -13,8 +13,6 @@ export function keepDrafts(editor) {
   const { seal, stamp } = form.elements;
   const place = `draft:${seal.dataset.place}:`;
   const key = place + seal.dataset.tab;
-  // A comment box under a post keeps its text in the browser alone.
-  const autosaves = "autosaves" in form.dataset;
   let unsavedSince = null;
   let saving = Promise.resolve();
   let isSending = false;
@@ -25,7 +23,6 @@ export function keepDrafts(editor) {
 
   function changed() {
     keep(key, Object.fromEntries(fields()));
-    if (!autosaves) return;
     unsavedSince ??= Date.now();
     editor.say("");
     clearTimeout(timer);
@@ -66,9 +63,8 @@ export function keepDrafts(editor) {
     isSending = true;
     await editor.uploads;
     // Saving first shows that the site can be reached, and that this tab is not a stale one.
-    if (autosaves) unsavedSince ??= Date.now();
-    const outcome = autosaves ? await save() : navigator.onLine ? "saved" : "offline";
-    if (outcome === "offline") editor.say(data.offline);
+    unsavedSince ??= Date.now();
+    const outcome = await save();
     if (outcome === "offline" || outcome === "warned") {
       isSending = false;
       return;
