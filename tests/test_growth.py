@@ -26,7 +26,6 @@ READ_EVERYTHING = {
     "library:index?q=data",
     "library:index?q=nothing",
     "library:index?show=focus",
-    "library:index?sort=read",
     "library:index?sort=readers",
     "library:index?sort=year",
     "progress:participation_csv",

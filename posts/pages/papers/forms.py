@@ -1,9 +1,7 @@
 import json
-from datetime import UTC, datetime
 
 from django import forms
-from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Value
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.viewer import Viewer
@@ -12,10 +10,9 @@ from readings.papers.matching import title_key
 from readings.papers.models import PaperQuerySet
 
 from ...models import Post
-from .history import papers_read
+from .history import last_read_first, papers_read
 
 MAX_WORDS = 12
-NEVER = Value(datetime(1000, 1, 1, tzinfo=UTC))
 
 
 class LibraryFilter(forms.Form):
@@ -49,8 +46,8 @@ class LibraryFilter(forms.Form):
         ],
     )
 
-    def papers(self, viewer: Viewer) -> PaperQuerySet:
-        """A field that makes no sense is left out, and the rest still apply."""
+    def papers(self, viewer: Viewer, needed: int | None = None) -> PaperQuerySet:
+        """All that match, or at least the first `needed`. A senseless field is left out."""
         self.is_valid()
         papers = containing(papers_read(viewer), self.cleaned_data.get("q", ""))
         focus = FocusPaper.objects.filter(paper=OuterRef("pk"))
@@ -73,12 +70,7 @@ class LibraryFilter(forms.Form):
                 papers = papers.filter(pk__in=mine)
         match self.cleaned_data.get("sort"):
             case "read":
-                first, second = (
-                    Subquery(rows.order_by("-reading__meets_at").values("reading__meets_at")[:1])
-                    for rows in (focus, claims)
-                )
-                last = Greatest(Coalesce(first, NEVER), Coalesce(second, NEVER))
-                return papers.order_by(last.desc(), "-pk")
+                return last_read_first(papers, viewer, needed)
             case "readers":
                 count = Subquery(claims.values("paper").annotate(count=Count("pk")).values("count"))
                 return papers.order_by(count.desc(nulls_last=True), "-pk")
@@ -91,12 +83,12 @@ class LibraryFilter(forms.Form):
 
 def containing(papers: PaperQuerySet, text: str) -> PaperQuerySet:
     for word in text.split()[:MAX_WORDS]:
-        papers = papers.filter(
-            Q(title_key__contains=title_key(word))
-            | Q(venue__icontains=word)
-            | Q(year__startswith=word)
-            | Q(authors__icontains=word)
-            # SQLite holds JSON with its accents escaped.
-            | Q(authors__icontains=json.dumps(word).strip('"'))
-        )
+        # Each test is made of every paper, so none is made that could not match or is a repeat.
+        found = Q(title_key__contains=title_key(word)) | Q(venue__icontains=word)
+        # SQLite holds JSON with its accents escaped.
+        for spelling in dict.fromkeys([word, json.dumps(word).strip('"')]):
+            found |= Q(authors__icontains=spelling)
+        if word.isdigit():
+            found |= Q(year__startswith=word)
+        papers = papers.filter(found)
     return papers

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from readinggroup.groups.models import Member
@@ -15,6 +17,7 @@ from readings.papers.models import Paper, PaperQuerySet
 from ...models import Post
 
 _HELD = ~Q(reading__status=Reading.Status.CANCELLED)
+_NEVER = Value(datetime(1000, 1, 1, tzinfo=UTC))
 
 
 @dataclass
@@ -34,10 +37,35 @@ def papers_read(viewer: Viewer) -> PaperQuerySet:
     """Not those that were only suggested, or whose one claim was withdrawn."""
     this = Q(paper=OuterRef("pk"))
     return Paper.objects.visible_to(viewer).filter(
-        Exists(FocusPaper.objects.filter(this, _HELD))
-        | Exists(Claim.objects.filter(this))
+        Exists(Claim.objects.filter(this))  # First, since it settles most papers.
+        | Exists(FocusPaper.objects.filter(this, _HELD))
         | Exists(Post.objects.visible_to(viewer).filter(this))
     )
+
+
+def last_read_first(papers: PaperQuerySet, viewer: Viewer, needed: int | None) -> PaperQuerySet:
+    """Given how many are needed, it leaves out papers that are too old to be among those."""
+    claims, focus = Claim.objects.all(), FocusPaper.objects.filter(_HELD).order_by()
+    if needed and (since := _date_reached_by(needed, papers, viewer)):
+        lately = Q(reading__group=viewer.group, reading__meets_at__gte=since)
+        ids = claims.filter(lately).values("paper").union(focus.filter(lately).values("paper"))
+        papers = papers.filter(pk__in=ids)
+    dates = (
+        rows.filter(paper=OuterRef("pk")).order_by("-reading__meets_at").values("reading__meets_at")
+        for rows in (claims, focus)
+    )
+    last = Greatest(*(Coalesce(Subquery(each[:1]), _NEVER) for each in dates))
+    return papers.order_by(last.desc(), "-pk")
+
+
+def _date_reached_by(count: int, papers: PaperQuerySet, viewer: Viewer) -> datetime | None:
+    """A date since which at least that many of the papers have been claimed."""
+    another = Claim.objects.filter(paper=OuterRef("paper"), pk__gt=OuterRef("pk"))
+    one_for_each = Claim.objects.filter(
+        Exists(papers.filter(pk=OuterRef("paper"))), ~Exists(another), reading__group=viewer.group
+    )
+    dates = one_for_each.order_by("-reading__meets_at").values_list("reading__meets_at", flat=True)
+    return dates[count - 1 :].first()
 
 
 def with_occasions(papers: Iterable[Paper], viewer: Viewer) -> list[tuple[Paper, list[Occasion]]]:

@@ -14,7 +14,7 @@ from readinggroup.forms import refusals_as_messages
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
-from readinggroup.paging import page_of
+from readinggroup.paging import page_number, page_of
 from readinggroup.text import storable
 from readings.models import Reading
 from readings.papers.actions import read_one
@@ -40,7 +40,8 @@ TITLES_CHARTED = 300
 def index(request: HttpRequest, member: Member) -> HttpResponse:
     viewer = Viewer.of(member)
     form = LibraryFilter(request.GET)
-    page = page_of(request, form.papers(viewer).defer("abstract"), PAPERS_PER_PAGE)
+    papers = form.papers(viewer, needed=page_number(request) * PAPERS_PER_PAGE + 1)
+    page = page_of(request, papers.defer("abstract"), PAPERS_PER_PAGE)
     titles = papers_read(viewer).order_by("-pk").values_list("title", flat=True)[:TITLES_CHARTED]
     context = {
         "form": form,

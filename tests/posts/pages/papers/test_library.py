@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from posts.pages.papers import views
 from posts.pages.papers.terms import top_terms
 from readings.papers.citations import parse
 from tests import cast
@@ -109,3 +110,26 @@ def test_queries_do_not_grow_with_the_library(library, group, member, signed_in)
     for number in range(5):
         cast.make_claim(cast.make_reading(group, f"Focus {number}"), member, f"Related {number}")
     assert count() == before
+
+
+def test_pages_by_last_read_hold_every_paper_once_and_in_order(
+    group, member, peer, signed_in, monkeypatch
+):
+    monkeypatch.setattr(views, "PAPERS_PER_PAGE", 2)
+    weeks = {days: cast.make_reading(group, f"Focus {days}", days=-days) for days in (21, 7, 14)}
+    for title, days in [("Again", 21), ("Old", 21), ("New", 7), ("Middle", 14), ("Also", 14)]:
+        paper = cast.make_paper(group, title)
+        for reader in member, peer:
+            cast.make_claim(weeks[days], reader, paper)
+    cast.make_claim(weeks[7], member, group.papers.get(title="Again"))
+    cast.make_reading(group, group.papers.get(title="Old"), days=-1, status="cancelled")
+    client = signed_in(member)
+
+    def titles(**query):
+        asked = ({"sort": "read", "page": number, **query} for number in range(1, 6))
+        return [
+            str(paper) for each in asked for paper in client.get(url("index"), each).context["page"]
+        ]
+
+    assert titles() == ["New", "Again", "Focus 7", "Also", "Middle", "Focus 14", "Old", "Focus 21"]
+    assert titles(q="l") == ["Also", "Middle", "Old"]
