@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -35,7 +38,8 @@ def robots(request: HttpRequest) -> HttpResponse:
 @require_safe
 def sitemaps(request: HttpRequest) -> HttpResponse:
     groups = Group.objects.exclude(privacy=Privacy.PRIVATE).order_by("pk")
-    urls = [url for group in groups for url in _sitemap_urls(group)]
+    counts = _public_posts_in_long_groups(groups)
+    urls = [url for group in groups for url in _sitemap_urls(group, counts.get(group.pk, 0))]
     return render(request, "finding/sitemaps.xml", {"urls": urls}, XML)
 
 
@@ -54,9 +58,16 @@ def sitemap(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return render(request, "finding/sitemap.xml", {"urls": urls}, XML)
 
 
-def _sitemap_urls(group: Group) -> Iterator[str]:
+def _public_posts_in_long_groups(groups: QuerySet[Group]) -> dict[int, int]:
+    """By group id. The others have too few posts, seen or unseen, to need a second sitemap."""
+    is_long = Exists(Post.objects.filter(group=OuterRef("pk"))[POSTS_PER_SITEMAP:])
+    public = (Post.objects.visible_to(Viewer(group)) for group in groups.filter(is_long))
+    posts = reduce(or_, public, Post.objects.none())
+    return dict(posts.values_list("group").annotate(Count("pk")))
+
+
+def _sitemap_urls(group: Group, posts: int) -> Iterator[str]:
     first = absolute(reverse("finding:sitemap", args=[group.slug]))
     yield first
-    posts = Post.objects.visible_to(Viewer(group)).count()
     for number in range(2, math.ceil(posts / POSTS_PER_SITEMAP) + 1):
         yield f"{first}?page={number}"

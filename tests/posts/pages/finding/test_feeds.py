@@ -97,3 +97,16 @@ def test_a_long_sitemap_comes_in_parts(group, member, client, monkeypatch):
     posts = [cast.make_post(member) for _ in range(5)]
     parts = locations(client.get("/sitemap.xml"))
     assert len([url for part in parts for url in locations(client.get(part))]) == len(posts) + 1
+
+
+def test_the_sitemap_index_counts_what_is_public_in_a_fixed_number_of_queries(
+    db, client, monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(crawlers, "POSTS_PER_SITEMAP", 2)
+    for slug, public, hidden in [("a", 3, 0), ("b", 2, 3), ("c", 5, 0), ("d", 0, 0)]:
+        author = cast.make_member(cast.make_group(slug, privacy="public"), f"Writer{slug} Hand")
+        for audience in ["public"] * public + ["group"] * hidden:
+            cast.make_post(author, audience=audience)
+    with django_assert_num_queries(3):
+        parts = locations(client.get("/sitemap.xml"))
+    assert "".join(part.split("/")[4] for part in parts) == "aabcccd"
