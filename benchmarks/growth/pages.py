@@ -29,7 +29,14 @@ from .inside import Cost, cost_of
 # Other ways to ask for a page, which take other queries.
 QUERIES = {
     "pages:posts": ["page=100"],
-    "finding:search": [f"q={COMMON_WORD}", f"q={RARE_WORD}", 'q="of+the"&kind=comment'],
+    "finding:search": [
+        f"q={COMMON_WORD}",
+        f"q={RARE_WORD}",
+        f"q={COMMON_WORD[:3]}",
+        "q=nothing",
+        f"q={COMMON_WORD}&kind=",
+        'q="of+the"&kind=comment',
+    ],
     "finding:feed": ["kind=reading"],
     "api:search": [f"q={COMMON_WORD}"],
     "groups:people": ["q=a"],

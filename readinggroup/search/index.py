@@ -14,6 +14,9 @@ from .models import Entry
 # Longer texts need more, by the square root of their length.
 MENTIONS_FOR_LEVEL = (2, 3, 6)
 SHORT_TEXT = 150
+# Together these keep an entry's spellings under the megabyte that PostgreSQL can index.
+MOST_SPELLINGS = 10_000
+SPELLING_LENGTH = 20
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ def _entry(document: Document) -> Entry:
         *title_terms,
         *labels.scope(document.group_id, document.author_id, document.kind, document.subkind),
         *_prominence(text_terms, title_terms),
+        *_spellings(document.title, in_title=True),
+        *_spellings(f"{document.title} {text}"),
     ]
     return Entry(
         kind=document.kind,
@@ -77,3 +82,10 @@ def _prominence(text_terms: list[str], title_terms: list[str]) -> Iterator[str]:
         frequent = dict.fromkeys(term for term, count in counts.items() if count >= needed)
         yield from (labels.prominent(term, level) for term in frequent | in_title)
     yield from (labels.prominent(term, labels.TITLE_LEVEL) for term in in_title)
+
+
+def _spellings(text: str, *, in_title: bool = False) -> list[str]:
+    """A label for each word that is long enough to be found by its start."""
+    found = dict.fromkeys(words.spellings(text))
+    long = [each[:SPELLING_LENGTH] for each in found if len(each) > words.SHORTEST_START]
+    return [labels.spelt(each, in_title=in_title) for each in long[:MOST_SPELLINGS]]

@@ -13,3 +13,8 @@ def scope(group_id: int, author_id: int | None, *kinds: str) -> list[str]:
 
 def prominent(term: str, level: int) -> str:
     return f"{level}:{term}"
+
+
+def spelt(spelling: str, *, in_title: bool = False) -> str:
+    """No other label starts with a colon, so the start of one of these matches only its like."""
+    return f"::{spelling}" if in_title else f":{spelling}"

@@ -36,6 +36,12 @@ def highlight(title: str, phrases: list[Phrase]) -> SafeString:
     return SafeString(_marked(title, 0, len(title), found))
 
 
+def completions(start: str, text: str) -> list[Phrase]:
+    """The text's words that start so, as phrases to mark."""
+    pairs = zip(words.spellings(text), words.terms(text), strict=True)
+    return list(dict.fromkeys((term,) for spelling, term in pairs if spelling.startswith(start)))
+
+
 def _best_place(terms: str, phrases: list[Phrase]) -> int:
     """Where the whole query stands in a row or, failing that, its rarest phrase."""
     runs = [f" {' '.join(phrase)} " for phrase in (tuple(chain(*phrases)), *phrases)]

@@ -7,6 +7,8 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 MAX_TERM_LENGTH = 64
+# Fewer letters than this begin too many words.
+SHORTEST_START = 3
 
 # Thai to Myanmar, Khmer, kana, Han and Hangul set no space between words or before an ending.
 # Each of their characters is a term, and a word is found as a phrase of characters.
@@ -36,9 +38,19 @@ def terms(text: str) -> list[str]:
     return list(map(_term, WORD.findall(unicodedata.normalize("NFC", text))))
 
 
+def spellings(text: str) -> list[str]:
+    """As `terms`, with their endings: "labelli" begins "labelling", but not its term "label"."""
+    return list(map(_spelling, WORD.findall(unicodedata.normalize("NFC", text))))
+
+
 @lru_cache(maxsize=10_000)
 def _term(word: str) -> str:
+    # A stemmer holds state, so threads cannot share one.
+    return Stemmer("english", 0).stemWord(_spelling(word)) or "0"
+
+
+@lru_cache(maxsize=10_000)
+def _spelling(word: str) -> str:
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold())
     spelling = _NOT_SPELT.sub("", unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS))
-    # A stemmer holds state, so threads cannot share one.
-    return Stemmer("english", 0).stemWord(spelling[:MAX_TERM_LENGTH]) or "0"
+    return spelling[:MAX_TERM_LENGTH]

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.urls import reverse
 from ninja import Field, Query, Router, Schema
 
 from posts.models import Kind
@@ -30,8 +31,21 @@ class ResultOut(Schema):
     snippet: str = Field(description="HTML, with matches in mark elements")
 
 
+class TagOut(Schema):
+    name: str
+    url: str
+
+
+class PersonOut(Schema):
+    id: int
+    name: str
+    url: str
+
+
 class ResultsOut(Schema):
     items: list[ResultOut]
+    people: list[PersonOut] = Field(description="Of that name, if no text has the whole words")
+    tags: list[TagOut] = Field(description="Of that name, if no text has the whole words")
     next_page: int | None
 
 
@@ -49,5 +63,13 @@ def search(request: ApiRequest, slug: str, asked: Query[SearchIn]) -> dict[str, 
     )
     return {
         "items": [vars(result) | {"url": absolute(result.url)} for result in page],
+        "people": [
+            {"id": each.pk, "name": each.name, "url": absolute(each.get_absolute_url())}
+            for each in page.people
+        ],
+        "tags": [
+            {"name": tag.name, "url": absolute(reverse("pages:tag", args=[slug, tag.slug]))}
+            for tag in page.tags
+        ],
         "next_page": page.next_page_number if page.has_next else None,
     }

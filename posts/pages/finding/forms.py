@@ -1,7 +1,11 @@
-from typing import cast
+from html import escape
+from typing import Any, cast
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from posts.models import Kind
@@ -15,13 +19,29 @@ KIND_CHOICES = [("", _("Anything")), *KINDS.items()]
 SEMINAR_KINDS = {Kind.COMMENTARY, Kind.SUMMARY, Kind.REFLECTION}
 
 
+class PersonSelect(forms.Select):
+    """For ids and names. With 500 of them, a template would take longer than the search."""
+
+    def render(
+        self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None
+    ) -> SafeString:
+        options = "".join(
+            f'<option value="{pk}"{" selected" * (str(pk) == value)}>{escape(str(label))}</option>'
+            for pk, label in self.choices
+        )
+        attributes = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
+        return format_html("<select{}>{}</select>", attributes, SafeString(options))
+
+
 class FilterForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind"),
         required=False,
         choices=KIND_CHOICES,
     )
-    person = forms.TypedChoiceField(label=_("Person"), required=False, coerce=int, empty_value=None)
+    person = forms.TypedChoiceField(
+        label=_("Person"), required=False, coerce=int, empty_value=None, widget=PersonSelect
+    )
     year = forms.IntegerField(
         label=_("Year"), required=False, min_value=FIRST_YEAR, max_value=LAST_YEAR
     )

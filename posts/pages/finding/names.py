@@ -1,12 +1,14 @@
 """People and tags. They are not in the index, but each has a page that lists its posts."""
 
+from functools import lru_cache
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from posts.models import Comment, Post, Tag
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
-from readinggroup.search.words import terms
+from readinggroup.search.words import spellings, terms
 
 MOST_OFFERED = 10
 
@@ -32,8 +34,20 @@ def tags_called(viewer: Viewer, text: str) -> list[Tag]:
 
 
 def _named(rows: QuerySet[Member] | QuerySet[Tag], text: str) -> list[int]:
-    wanted = set(terms(text))
-    if not wanted:
+    """Those with all the words. The last may be unfinished, but whole names come first."""
+    if not (wanted := terms(text)):
         return []
-    names = rows.values_list("pk", "name")
-    return [pk for pk, name in names if wanted.issubset(terms(name))][:MOST_OFFERED]
+    needed, last, start = set(wanted), {wanted[-1]}, spellings(text)[-1]
+    whole, begun = [], []
+    for pk, name in rows.order_by("pk").values_list("pk", "name"):
+        its_terms, its_spellings = _words_in(name)
+        if not (missing := needed - its_terms):
+            whole.append(pk)
+        elif missing == last and f" {start}" in its_spellings:
+            begun.append(pk)
+    return [*whole, *begun][:MOST_OFFERED]
+
+
+@lru_cache(maxsize=2000)
+def _words_in(name: str) -> tuple[frozenset[str], str]:
+    return frozenset(terms(name)), f" {' '.join(spellings(name))}"

@@ -1,7 +1,7 @@
 """Turns the index's matches into results, keeping only what the viewer may see."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -12,16 +12,18 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Kind, Post
+from posts.models import Comment, Kind, Post, Tag
+from readinggroup.groups.models import Member
 from readinggroup.groups.prepared import rows_by_id
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import Page
 from readinggroup.search import query
-from readinggroup.search.snippets import highlight, snippet
+from readinggroup.search.snippets import completions, highlight, snippet
 from readings.models import Reading
 from readings.papers.models import Paper
 
 from .headings import POST_COLUMNS, Heading, post_heading
+from .names import people_called, tags_called
 
 MAX_QUERY_LENGTH = 1000
 PAGE_SIZE = 10
@@ -54,6 +56,14 @@ class Result:
         return str(KINDS[self.kind])
 
 
+@dataclass(frozen=True)
+class Findings(Page[Result]):
+    """People and tags are offered when no text has the whole words."""
+
+    people: Sequence[Member] = ()
+    tags: Sequence[Tag] = ()
+
+
 def search(
     viewer: Viewer,
     text: str,
@@ -62,29 +72,46 @@ def search(
     person: int | None = None,
     year: int | None = None,
     page: int = 1,
-) -> Page[Result]:
+) -> Findings:
     """`kind` is a kind of result, or of post."""
-    phrases = query.parse(text[:MAX_QUERY_LENGTH])
+    text, page = text[:MAX_QUERY_LENGTH], min(max(page, 1), LAST_PAGE)
     span = _year(year, viewer) if year else None
-    matches = query.matches(
-        phrases, group_id=viewer.group.pk, kind=kind, author_id=person, span=span
-    )
-    page = min(max(page, 1), LAST_PAGE)
     end = page * PAGE_SIZE
-    hits = list(islice(_hits(viewer, matches, end + 1), end - PAGE_SIZE, end + 1))
-    shown = dict(hits[:PAGE_SIZE])
-    excerpts = query.excerpts(list(shown))
-    results = [
-        Result(
-            **heading._asdict(),
-            marked_title=highlight(heading.title, phrases),
-            date=excerpt.date,
-            snippet=snippet(excerpt.text, excerpt.terms, phrases),
+
+    def first_hits(phrases: list[query.Phrase], start: str) -> list[tuple[int, Heading]]:
+        matches = query.matches(
+            phrases, start, group_id=viewer.group.pk, kind=kind, author_id=person, span=span
         )
-        for entry_id, heading in shown.items()
-        if (excerpt := excerpts.get(entry_id))
-    ]
-    return Page(results, page, has_next=len(hits) > PAGE_SIZE and page < LAST_PAGE)
+        return list(islice(_hits(viewer, matches, end + 1), end + 1))
+
+    phrases, start = query.parse(text), ""
+    hits = first_hits(phrases, start)
+    people, tags = [], []
+    # Only what the viewer may see decides this, or it would betray a hidden text's words.
+    if phrases and not hits:
+        people, tags = people_called(viewer, text), tags_called(viewer, text)
+        if unfinished := query.parse_unfinished(text):
+            phrases, start = unfinished
+            hits = first_hits(phrases, start)
+    results = list(_results(dict(hits[end - PAGE_SIZE : end]), phrases, start))
+    return Findings(results, page, len(hits) > end and page < LAST_PAGE, people, tags)
+
+
+def _results(
+    headings: dict[int, Heading], phrases: list[query.Phrase], start: str
+) -> Iterator[Result]:
+    excerpts = query.excerpts(list(headings))
+    for entry_id, heading in headings.items():
+        if excerpt := excerpts.get(entry_id):
+            marked = phrases
+            if start:
+                marked = phrases + completions(start, f"{heading.title} {excerpt.text}")
+            yield Result(
+                **heading._asdict(),
+                marked_title=highlight(heading.title, marked),
+                date=excerpt.date,
+                snippet=snippet(excerpt.text, excerpt.terms, marked),
+            )
 
 
 def _year(year: int, viewer: Viewer) -> query.Span:

@@ -8,7 +8,6 @@ from readinggroup.paging import page_number
 
 from . import results
 from .forms import FilterForm
-from .names import people_called, tags_called
 
 
 @group_page
@@ -22,9 +21,6 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         form.is_valid()
         filters = form.cleaned_data
     page = results.search(viewer, text, **filters, page=page_number(request))
-    context: dict[str, object] = {"q": text, "form": form, "page": page}
-    if text and not page:
-        context |= {"people": people_called(viewer, text), "tags": tags_called(viewer, text)}
-    response = render(request, "finding/search.html", context)
+    response = render(request, "finding/search.html", {"q": text, "form": form, "page": page})
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -22,6 +22,13 @@ CREATE = {
             LANGUAGE plpgsql IMMUTABLE COST 1000
             AS 'BEGIN RETURN string_to_array(terms, '' ''); END'""",
         "CREATE INDEX search_entry_terms ON search_entry USING gin (search_terms(terms))",
+        # An array's index cannot find the start of an item, as a tsvector's can.
+        """CREATE FUNCTION search_spellings(terms text) RETURNS tsvector
+            LANGUAGE plpgsql IMMUTABLE COST 1000
+            AS $$BEGIN RETURN array_to_tsvector(ARRAY(
+                SELECT term FROM unnest(string_to_array(terms, ' ')) AS term
+                WHERE starts_with(term, ':'))); END$$""",
+        "CREATE INDEX search_entry_spellings ON search_entry USING gin (search_spellings(terms))",
     ],
 }
 REMOVE = {
@@ -31,7 +38,7 @@ REMOVE = {
         "DROP TRIGGER search_update",
         "DROP TABLE search_terms",
     ],
-    "postgresql": ["DROP FUNCTION search_terms CASCADE"],
+    "postgresql": ["DROP FUNCTION search_terms, search_spellings CASCADE"],
 }
 
 

@@ -19,6 +19,11 @@ def find(typed, **filters):
     return [match.object_id for match in query.matches(query.parse(typed), group_id=1, **filters)]
 
 
+def find_unfinished(typed):
+    asked = query.parse_unfinished(typed)
+    return [match.object_id for match in query.matches(*asked, group_id=1)] if asked else []
+
+
 def snippet(text, typed):
     put(1, text)
     entry = Entry.objects.get()
@@ -72,6 +77,35 @@ def test_finds(text, typed):
 def test_does_not_find(text, typed):
     put(1, text)
     assert find(typed) == []
+
+
+@pytest.mark.parametrize("typed", ["lab", "labelli", "ÖZT", "ozturk multi-lab", '"by ozturk" обуч'])
+def test_finds_a_word_by_its_start(typed):
+    put(1, "Multi-labelling by Öztürk: обучение")
+    put(2, "something else")
+    put(3, "Multi-labelling by Öztürk: обучение", group_id=2)
+    assert find_unfinished(typed) == [1]
+
+
+@pytest.mark.parametrize(
+    "typed", ["la", "bell", '"labelli"', "other lab", "lab by", "auth", "grou"]
+)
+def test_does_not_find_by_a_start(typed):
+    put(1, "Labelling by hand", author_id=7)
+    assert find_unfinished(typed) == []
+
+
+def test_a_start_in_the_title_ranks_first_and_follows_edits():
+    put(1, "nothing more", title="Kernels")
+    put(2, "a kernel")
+    put(3, "a kernel")
+    put(3, "a colonel")
+    assert find_unfinished("kern") == [1, 2]
+
+
+def test_a_text_of_very_many_long_words_is_indexed():
+    put(1, " ".join(f"{number}{'𐐨' * 20}" for number in range(15_000)))
+    assert find_unfinished("123𐐨") == [1]
 
 
 def test_a_phrase_is_found_at_the_end_of_a_very_long_text():
@@ -134,3 +168,4 @@ def test_a_snippet_is_cut_around_the_match():
 def test_any_text_can_be_stored_and_searched_for(text):
     assert "<" not in snippet(text, text).replace("<mark>", "").replace("</mark>", "")
     assert find(text) in ([], [1])
+    assert find_unfinished(text) in ([], [1])

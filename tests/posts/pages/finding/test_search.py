@@ -97,7 +97,22 @@ def test_pages_are_full_however_much_is_hidden(member):
 @pytest.mark.parametrize(
     "asked",
     [
-        *({"q": q} for q in ["", '"', "'", "a\0b", "*", "NEAR(", "%s \\", "a:b & !c", "x " * 900]),
+        *(
+            {"q": q}
+            for q in [
+                "",
+                '"',
+                "'",
+                "a\0b",
+                "*",
+                "NEAR(",
+                "%s \\",
+                "a:b & !c",
+                "x " * 900,
+                "she'e",
+                "ⷠⷠⷠ",
+            ]
+        ),
         {"q": "sheep", "page": "-1", "year": "soon", "person": "9" * 30, "kind": "\0"},
         {"q": "sheep", "page": "9" * 30, "year": "99999"},
     ],
@@ -133,5 +148,63 @@ def test_a_name_or_a_tag_that_no_text_holds_leads_to_its_page(group, member, sig
     client = signed_in(member)
     assert author.get_absolute_url() in client.get(PAGE, {"q": "ozturk"}).text
     page = client.get(PAGE, {"q": "zebrafish"})
-    assert [tag.name for tag in page.context["tags"]] == ["Zebrafish"]
+    assert [tag.name for tag in page.context["page"].tags] == ["Zebrafish"]
     assert reverse("pages:tag", args=["lab", "zebrafish"]) in page.text
+
+
+def test_half_a_name_or_tag_is_offered_on_the_page_and_in_the_api(group, member, signed_in, api):
+    author = cast.make_member(group, "Cem Öztürk")
+    actions.publish_post(actor=author, kind="note", text="Like Ozymandias.", tags=["Ozymandias"])
+    assert author.get_absolute_url() in signed_in(member).get(PAGE, {"q": "cem ozt"}).text
+    assert api(member, "GET", "groups/lab/search?q=ozt").json()["people"] == [
+        {
+            "id": author.pk,
+            "name": author.name,
+            "url": f"http://testserver{author.get_absolute_url()}",
+        }
+    ]
+    found = api(member, "GET", "groups/lab/search?q=ozym").json()
+    assert found["people"] == []
+    assert found["tags"] == [
+        {"name": "Ozymandias", "url": "http://testserver/g/lab/tags/ozymandias/"}
+    ]
+    assert [item["snippet"] for item in found["items"]] == ["Like <mark>Ozymandias</mark>."]
+
+
+def test_an_outsider_is_offered_no_hidden_name_or_tag(group, member, outsider, api):
+    actions.publish_post(actor=member, kind="note", text="Miasma.", tags=["Miaow"])
+    group.privacy = "public"
+    group.save()
+    found = api(outsider, "GET", "groups/lab/search?q=mia").json()
+    assert found == {"items": [], "people": [], "tags": [], "next_page": None}
+
+
+def test_the_last_word_is_completed_only_if_the_viewer_sees_no_whole_one(
+    group, member, peer, reading
+):
+    indexed(cast.make_post(peer, "A carpet.", title="Carpentry"))
+    indexed(cast.make_post(peer, "A carp.", reading=reading))
+    assert kinds(Viewer.of(member), "carp") == ["commentary"]
+    group.post_first = True
+    [found] = search(Viewer.of(member), "carp")
+    assert (found.marked_title, found.snippet) == (
+        "<mark>Carpentry</mark>",
+        "A <mark>carpet</mark>.",
+    )
+
+
+def test_paging_past_the_whole_words_does_not_start_on_longer_ones(member):
+    indexed(cast.make_post(member, "A car."))
+    for number in range(12):
+        indexed(cast.make_post(member, f"Carpet {number}."))
+    assert len(search(Viewer.of(member), "car", page=2)) == 0
+    assert len(search(Viewer.of(member), "carp", page=2)) == 2
+
+
+def test_the_person_filter_keeps_its_choice_and_names_stay_text(group, member, signed_in):
+    odd = cast.make_member(group, "Odd One")
+    group.members.filter(pk=odd.pk).update(name="<b>Odd</b>")
+    page = signed_in(member).get(PAGE, {"q": "sheep", "person": odd.pk}).text
+    assert '<select id="id_person" name="person">' in page
+    assert f'<option value="{odd.pk}" selected>&lt;b&gt;Odd&lt;/b&gt;</option>' in page
+    assert f'<option value="{member.pk}">Mia Member</option>' in page
