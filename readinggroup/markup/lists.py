@@ -183,8 +183,10 @@ def _belongs(items: list[Item], lines: list[str], index: int) -> bool:
     """Whether a line that is not the next item is more of the last one."""
     item, line = items[-1], lines[index]
     marker = MARKER.match(line)
-    if item.holds(line) or (marker and marker["label"]):
+    if item.holds(line):
         return True
+    if marker and marker["label"]:
+        return marker["label"] != items[0].marker["label"]  # Or else the letters start again.
     if marker:
         return bool(marker["number"]) and marker["number"] != "1" and runs_on(item.last_line)
     is_outdented = _indent(line) < len(item.marker["indent"]) and not line[:1].islower()
