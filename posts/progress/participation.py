@@ -1,9 +1,11 @@
 """A member's weeks, each summed up from its steps, and their totals."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -13,46 +15,39 @@ from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
-WORST_FIRST = [State.MISSING, State.OPEN, State.LATE, State.EXCUSED, State.ON_TIME]
+WORST_FIRST = [State.MISSING, State.OPEN, State.LATE, State.EXCUSED, State.ON_TIME, State.NOT_OWED]
 TOTALLED = [State.ON_TIME, State.LATE, State.MISSING, State.EXCUSED]
 BEST_FIRST = [State.ON_TIME, State.LATE, State.MISSING]
 
 
 @dataclass(frozen=True)
 class Week:
-    reading: Reading
+    """One member's steps in a reading that they do not lead."""
+
     member: Member
     steps: list[Standing]
-
-    @property
-    def was_led(self) -> bool:
-        return self.reading.leader_id == self.member.pk
 
     @property
     def is_behind(self) -> bool:
         return any(step.is_behind for step in self.steps)
 
-    @cached_property
+    @property
     def state(self) -> State:
-        """That of its worst step. A week that the member led counts as on time."""
-        if self.was_led:
-            return State.OPEN if self.reading.is_coming else State.ON_TIME
-        states = {step.state for step in self.steps}
-        return next((state for state in WORST_FIRST if state in states), State.NOT_OWED)
+        return _worst(self.steps)
 
-    @property
-    def mark(self) -> str:
-        return "led" if self.was_led else self.state
 
-    @property
-    def label(self) -> str:
-        return _("Leader") if self.was_led else str(self.state.label)
+class Cell(NamedTuple):
+    """How a week is counted and shown. A table has very many, of a few kinds that it shares."""
+
+    state: State
+    mark: str
+    label: str
 
 
 @dataclass(frozen=True)
 class Record:
     member: Member
-    weeks: list[Week]
+    weeks: list[Cell]
     best_weeks: int | None
 
     @property
@@ -79,18 +74,22 @@ def counted_readings(viewer: Viewer) -> QuerySet[Reading]:
 
 
 def records(readings: Sequence[Reading], members: Sequence[Member]) -> list[Record]:
-    steps = defaultdict(list)
-    for standing in standings(readings, members):
-        if standing.is_expected:
-            steps[standing.reading.pk, standing.member.pk].append(standing)
-    return [
-        Record(
-            member,
-            [Week(reading, member, steps[reading.pk, member.pk]) for reading in readings],
-            member.group.best_weeks,
-        )
-        for member in members
-    ]
+    usual = {state: Cell(state, state.value, str(state.label)) for state in State}
+    cells = {member.pk: [usual[State.NOT_OWED]] * len(readings) for member in members}
+    columns = {reading.pk: column for column, reading in enumerate(readings)}
+    weeks = groupby(standings(readings, members), attrgetter("reading.id", "member.id"))
+    for (reading_id, member_id), steps in weeks:
+        cells[member_id][columns[reading_id]] = usual[_worst(steps)]
+    for column, reading in enumerate(readings):
+        if reading.leader_id in cells:
+            # A week that the member led counts as on time.
+            state = State.OPEN if reading.is_coming else State.ON_TIME
+            cells[reading.leader_id][column] = Cell(state, "led", _("Leader"))
+    return [Record(member, cells[member.pk], member.group.best_weeks) for member in members]
+
+
+def _worst(steps: Iterable[Standing]) -> State:
+    return min([step.state for step in steps], key=WORST_FIRST.index)
 
 
 def as_table(

@@ -36,7 +36,7 @@ def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     steps = defaultdict(list)
     for standing in standings([reading], _participants(member).exclude(leads=reading)):
         steps[standing.member].append(standing)
-    weeks = [Week(reading, each, own_steps) for each, own_steps in steps.items()]
+    weeks = [Week(each, own_steps) for each, own_steps in steps.items()]
     context = {
         "reading": reading,
         "weeks": sorted(weeks, key=lambda week: not week.is_behind),
