@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -67,6 +67,21 @@ def test_months_are_the_groups_own(member, signed_in):
     assertContains(client.get("/g/lab/browse/2025/12/"), "New Year’s Eve.")
     assertNotContains(client.get("/g/lab/browse/2026/1/"), "New Year’s Eve.")
     assert client.get("/g/lab/browse/2026/13/").status_code == 404
+
+
+def test_the_archive_counts_by_month_tag_and_person(group, member, peer, signed_in):
+    tag = group.tags.create(name="Sheep", slug="sheep")
+    times = ["2026-02-01 02:00", "2024-06-09 12:00:00.25", "2026-01-05 12:00", "2026-02-01 12:00"]
+    for author, text in zip([member, member, member, peer], times, strict=True):
+        cast.make_post(author, published_at=datetime.fromisoformat(f"{text}Z")).tags.add(tag)
+    cast.make_post(peer, deleted_at=timezone.now()).tags.add(tag)
+    shown = signed_in(member).get("/g/lab/browse/").context
+    assert shown["years"] == [
+        (2026, [(date(2026, 2, 1), 1), (date(2026, 1, 1), 2)]),
+        (2024, [(date(2024, 6, 1), 1)]),
+    ]
+    assert shown["tags"] == [(tag, 4)]
+    assert dict(shown["authors"]) == {member: 3, peer: 1}
 
 
 def test_tags_and_people_are_as_private_as_their_posts(group, member, signed_in, client):
