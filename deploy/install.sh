@@ -3,6 +3,10 @@
 #   deploy/install.sh reading.example.org
 set -eu
 domain=${1:?Name the site, as in: deploy/install.sh reading.example.org}
+case $domain in *[!a-z0-9.-]*)
+  echo "Give only the site's name, in lower case, as in: deploy/install.sh reading.example.org" >&2
+  exit 1
+esac
 clone=$(cd "$(dirname "$0")/.." && pwd)
 data=/var/lib/readinggroup
 program=/opt/readinggroup
@@ -25,7 +29,7 @@ install --mode 755 /dev/stdin /usr/local/bin/readinggroup <<END
 exec runuser --user readinggroup -- env READINGGROUP_DATA_DIR=$data $program/bin/readinggroup "\$@"
 END
 
-grep --quiet --fixed-strings "$domain {" /etc/caddy/Caddyfile ||
+grep --quiet --line-regexp --fixed-strings "$domain {" /etc/caddy/Caddyfile ||
   printf '\n%s {\n\treverse_proxy 127.0.0.1:8000\n}\n' "$domain" >>/etc/caddy/Caddyfile
 
 cp "$clone/deploy/readinggroup.service" /etc/systemd/system/
