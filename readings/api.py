@@ -55,7 +55,7 @@ class ReadingChange(ReadingFields):
     cancelled: bool | None = None
 
 
-class PaperOut(Schema):
+class PaperNamed(Schema):
     id: int
     title: str
 
@@ -64,7 +64,7 @@ class ReadingOut(Schema):
     id: int
     url: str
     status: str
-    papers: list[PaperOut]
+    papers: list[PaperNamed]
     meets_at: datetime
     claims_due: datetime = Field(validation_alias="claim_due")
     commentary_due: datetime
@@ -82,7 +82,7 @@ class NewClaim(Schema):
 
 class ClaimOut(Schema):
     id: int
-    paper: PaperOut
+    paper: PaperNamed
 
 
 class Me(Schema):

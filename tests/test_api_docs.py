@@ -1,13 +1,17 @@
-import pytest
-from playwright.sync_api import expect
+from django.utils.html import strip_tags
+
+from readinggroup.api import api
 
 
-@pytest.mark.browser
-def test_the_docs_work_from_the_sites_own_assets(visit, live_server):
-    page = visit(None, "/robots.txt")
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto("/api/v1/docs")
-    page.get_by_text("/api/v1/readings/{reading_id}/claims").click()
-    expect(page.get_by_role("button", name="Try it out")).to_be_visible()
-    assert [url for url in asked if not url.startswith((live_server.url, "data:"))] == []
+def test_the_page_lists_every_call_with_its_fields(client, db):
+    text = " ".join(strip_tags(client.get("/api/v1/docs").text).split())
+    for path, calls in api.get_openapi_schema()["paths"].items():
+        assert all(f"{verb.upper()} {path} " in text for verb in calls)
+    assert "meets_at required date-time | date" in text
+    assert "no_write_up [string]" in text
+
+
+def test_a_claims_paper_is_not_described_as_a_summarys(client, db):
+    """Of two schemas with one name, OpenAPI keeps only the last."""
+    text = " ".join(strip_tags(client.get("/api/v1/docs").text).split())
+    assert "paper {id: integer, title: string}" in text

@@ -9,8 +9,8 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# Source maps and the second API viewer are most of django-ninja's bulk, and no page uses them.
-LEFT_OUT = ["*.map", "redoc*"]
+# django-ninja's API viewers are large, and no page uses them.
+LEFT_OUT = ["ninja"]
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]

@@ -43,7 +43,7 @@ def test_every_page_is_accessible_and_fits_a_phone(visit):
     for answer in every_page(world):
         pages.setdefault((route_of(answer.url), answer.status), (answer.viewer, answer.url))
     also = [("signed out", "/g/lab/"), ("member", "/g/lab/"), ("member", "/g/lab/people/")]
-    also.append(("member", f"/g/lab/readings/{world.ids['past']}/"))
+    also += [("member", f"/g/lab/readings/{world.ids['past']}/"), ("member", "/api/v1/docs")]
 
     tabs, faults = {}, []
 
