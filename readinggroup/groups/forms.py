@@ -98,9 +98,9 @@ class StepsForm(SettingsForm):
             *("reminder_hours", "post_first"),
         ]
         labels = {
-            "claim_days_before": _("Days before the meeting"),
-            "commentary_days_before": _("Days before the meeting"),
-            "reflection_days_after": _("Days after the meeting"),
+            "claim_days_before": _("Days before the meeting to claim"),
+            "commentary_days_before": _("Days before the meeting to write"),
+            "reflection_days_after": _("Days after the meeting to reflect"),
             "reminder_hours": _("Hours between a reminder and its deadline"),
             "post_first": _("Members post their own commentary before they see others’"),
         }
