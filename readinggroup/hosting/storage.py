@@ -13,7 +13,7 @@ class DurableStorage(FileSystemStorage):
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
         name = super().save(name, content, max_length)
         # A name is kept by its folder, and each folder, the storage's own too, may be new.
-        for part in (name, *Path(name).parents, ".."):
+        for part in (Path(name), *Path(name).parents, Path("..")):
             _sync(Path(self.location, part))
         return name
 
