@@ -23,14 +23,17 @@ def people(viewer: Viewer) -> QuerySet[Member]:
 
 
 def people_called(viewer: Viewer, text: str) -> list[Member]:
-    ids = _named(people(viewer), text)
+    ids = _named(people(viewer), text)[:MOST_OFFERED]
     return list(viewer.group.members.filter(pk__in=ids).order_by("name"))
 
 
 def tags_called(viewer: Viewer, text: str) -> list[Tag]:
     tags = viewer.group.tags.all()
     in_use = Exists(Post.objects.visible_to(viewer).filter(tags=OuterRef("pk")))
-    return list(tags.filter(in_use, pk__in=_named(tags, text)).order_by("name"))
+    ids = _named(tags, text)
+    # Cut only now, so that hidden tags take no places.
+    seen = tags.filter(in_use, pk__in=ids).in_bulk()
+    return [seen[pk] for pk in ids if pk in seen][:MOST_OFFERED]
 
 
 def _named(rows: QuerySet[Member] | QuerySet[Tag], text: str) -> list[int]:
@@ -45,7 +48,7 @@ def _named(rows: QuerySet[Member] | QuerySet[Tag], text: str) -> list[int]:
             whole.append(pk)
         elif missing == last and f" {start}" in its_spellings:
             begun.append(pk)
-    return [*whole, *begun][:MOST_OFFERED]
+    return whole + begun
 
 
 @lru_cache(maxsize=2000)

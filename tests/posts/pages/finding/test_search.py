@@ -208,3 +208,10 @@ def test_the_person_filter_keeps_its_choice_and_names_stay_text(group, member, s
     assert '<select id="id_person" name="person">' in page
     assert f'<option value="{odd.pk}" selected>&lt;b&gt;Odd&lt;/b&gt;</option>' in page
     assert f'<option value="{member.pk}">Mia Member</option>' in page
+
+
+def test_hidden_tags_do_not_crowd_out_the_others(group, member):
+    for number in range(12):
+        group.tags.create(name=f"Zebu {number}", slug=f"zebu-{number}")
+    actions.publish_post(actor=member, kind="note", text="Stripes.", tags=["Zebra"])
+    assert [tag.name for tag in search(Viewer.of(member), "zeb").tags] == ["Zebra"]
