@@ -13,9 +13,14 @@ GUESSED = [
 # A few names are too little to tell these from Western European text, so a person has to say.
 LEGACY = [*GUESSED, "cp1257", "cp1258"]
 
-# Shares of the best score. Western text is by far the commonest, so it wins a near tie.
-_NEAR_TIE = 0.7
+# The share of the best score that makes another reading a rival.
 _RIVAL = 0.4
+# What other encodings look like as cp1252: a symbol or a capital inside a word, a run of
+# accents, or the rare letters that stand where Turkish and Hungarian have their own.
+_GARBLED = re.compile(
+    r"[^\0-\x7fÀ-ÖØ-öø-ÿŠšŽžŒœ‘’“”«»–—…\xa0]|[a-zß-ÿ][À-ÞŠŽŒ]|[a-z](?!’s\b)[‘’“”«–—…][a-z]"
+    r"|[À-ÿ]{3}|[ÝÞÐýþð]|õ(?!e)"
+)
 # These say nothing of the encoding, and would make every roster look English.
 _ASCII_CELL = re.compile(rb"(?<![^,;<\t\r\n])[^,;<\0-\x1f\x7f-\xff]*+[,;<\t\r\n]")
 
@@ -29,16 +34,17 @@ def likely_encodings(content: bytes) -> list[str]:
         max_bytes=len(content) or 1,
         compat_names=False,
     )
+    least = _RIVAL * guesses[0]["confidence"]
+    rivals = [g["encoding"] for g in guesses if g["encoding"] and g["confidence"] >= least]
+    if not guesses[0]["encoding"] or rivals[0] in UNICODE:
+        return rivals[:1]
+    by_text = {content.decode(each, errors="replace"): each for each in reversed(rivals)}
+    distinct = [each for each in rivals if each in by_text.values()]
     western = content.decode("cp1252", errors="replace")
-    by_text: dict[str, str] = {}
-    for guess in guesses:
-        share = guess["confidence"] / (guesses[0]["confidence"] or 1)
-        if guess["encoding"] and (share >= _RIVAL or not by_text):
-            text = content.decode(guess["encoding"], errors="replace")
-            if text == western and share >= _NEAR_TIE and not text.isascii():
-                return ["cp1252"]
-            by_text.setdefault(text, guess["encoding"])
-    return list(by_text.values())
+    if not _GARBLED.search(western):
+        # It is by far the commonest, and chardet underrates a lab's mix of languages.
+        return ["cp1252"] if western in by_text else ["cp1252", *distinct]
+    return distinct
 
 
 def encoding_of(content: bytes) -> str | None:

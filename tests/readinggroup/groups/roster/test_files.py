@@ -60,6 +60,8 @@ def test_a_file_is_read_by_what_it_holds(content):
     ("encoding", "names"),
     [
         ("cp1252", ["Søren Åberg", "Siobhán O’Neill", "Ana Muñoz"]),
+        ("cp1252", ["Zoë Smith", "Niccolò Rossi"]),
+        ("cp1252", ["Anaïs Noël", "Inês Simões", "Ömer Çelik"]),
         ("cp1250", ["Jiří Dvořáček", "Lucie Šťastná"]),
         ("cp1250", ["Győző Szűcs"]),
         ("mac-roman", ["Jürgen Möller", "Käthe Schäfer"]),
