@@ -13,7 +13,7 @@ RENDERER_VERSION = 1
 LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
 PARAGRAPH_GAP = re.compile(r"\n{2,}")
-MIGHT_BE_MARKUP = re.compile(r"[\n\t\xa0\\`*_\[<>$~@]|&\S*;|://|(?i:www\.)")
+MIGHT_BE_MARKUP = re.compile(r"[\n\t\xa0\\`*_\[<>$~@]|&\S*;|://|(?i:www\.)|^(?i:\w|[ivx]+)[.)]\s")
 FOOTNOTE_ANCHOR = re.compile(r'(<(?:a|li|sup)\b[^<>]* (?:id="|href="#)fn)-(?=\d+")')
 
 

@@ -18,7 +18,7 @@ class ImportForm(forms.Form):
     file = forms.FileField(
         label=_("A .bib or .ris file"),
         help_text=_("Up to 2,000 entries and 20 MB."),
-        widget=forms.FileInput({"accept": ".bib,.bibtex,.ris,.nbib,.txt"}),
+        widget=forms.FileInput({"accept": ".bib,.bibtex,.ris,.enw,.nbib,.txt"}),
     )
 
     def clean_file(self) -> str:
