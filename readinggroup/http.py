@@ -21,6 +21,7 @@ import httpcore
 from django.conf import settings
 from django.utils.encoding import iri_to_uri
 from django.utils.http import parse_http_date_safe
+from django.utils.translation import gettext as _
 
 MAX_SECONDS = 15
 MAX_BYTES = 5_000_000
@@ -77,15 +78,15 @@ class Reply:
 def get(url: str, *, headers: Mapping[str, str] | None = None, max_bytes: int = MAX_BYTES) -> Reply:
     """Follow redirects and return the last reply, whatever its status."""
     network = _GuardedNetwork()
-    for _ in range(MAX_REDIRECTS + 1):
+    for _hop in range(MAX_REDIRECTS + 1):
         reply = _request(network, "GET", url, headers or {}, None, max_bytes)
         if reply.status not in _REDIRECTS or "location" not in reply.headers:
             return reply
         try:
             url = urljoin(url, reply.headers["location"])
         except ValueError as error:
-            raise RefusedError("The redirect is not to a web address.") from error
-    raise RefusedError("Too many redirects.")
+            raise RefusedError(_("The redirect is not to a web address.")) from error
+    raise RefusedError(_("Too many redirects."))
 
 
 def post_json(url: str, payload: object) -> Reply:
@@ -134,11 +135,12 @@ def _request(
             for chunk in response.iter_stream():
                 body += chunk
                 if len(body) > max_bytes:
-                    raise RefusedError(f"The reply from {host} is over {max_bytes:,} bytes.")
+                    refusal = _("The reply from %(host)s is over %(limit)s bytes.")
+                    raise RefusedError(refusal % {"host": host, "limit": f"{max_bytes:,}"})
     except httpcore.TimeoutException as error:
-        raise UnreachableError(f"{host} did not answer in time.") from error
+        raise UnreachableError(_("%s did not answer in time.") % host) from error
     except (httpcore.NetworkError, httpcore.ProtocolError, OSError) as error:
-        raise UnreachableError(f"{host} could not be reached.") from error
+        raise UnreachableError(_("%s could not be reached.") % host) from error
     received = {name.decode().lower(): value.decode("latin-1") for name, value in response.headers}
     return Reply(url, response.status, received, bytes(body))
 
@@ -148,9 +150,9 @@ def _target(url: str) -> httpcore.URL:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna"), parts.port
     except ValueError as error:
-        raise RefusedError("That is not a web address.") from error
+        raise RefusedError(_("That is not a web address.")) from error
     if parts.scheme not in {"http", "https"} or not host:
-        raise RefusedError("Only http and https addresses are fetched.")
+        raise RefusedError(_("Only http and https addresses are fetched."))
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     return httpcore.URL(scheme=parts.scheme, host=host, port=port, target=iri_to_uri(path))
 
@@ -176,7 +178,7 @@ class _GuardedNetwork(httpcore.SyncBackend):
         *others, last = addresses = [str(answer[4][0]) for answer in answers]
         allowed = {name.strip().lower() for name in settings.INTERNAL_HOSTS}
         if allowed.isdisjoint({host, f"{host}:{port}"}) and not all(map(is_public, addresses)):
-            raise RefusedError(f"{host} is on a private network.")
+            raise RefusedError(_("%s is on a private network.") % host)
         for address in others:
             try:
                 stream = super().connect_tcp(address, port, self.seconds_left() / len(addresses))
