@@ -37,7 +37,7 @@ def reflection_reminder(member: Member, reading_id: int) -> Mail | None:
 
 def _step_reminder(member: Member, reading_id: int, step: Step, subject: str) -> Mail | None:
     reading = _reading(member, reading_id, rounds.ANNOUNCED)
-    horizon = timezone.now() + timedelta(hours=member.group.reminder_hours)
+    horizon = timezone.now() + member.group.reminder_notice
     for standing in standings([reading], [member]):
         if standing.step == step and standing.state == State.OPEN and standing.due <= horizon:
             context = {"reading": reading, "standing": standing, **_button(standing)}
@@ -124,7 +124,7 @@ def deadline_notice(group: Group, reading_id: int, step: str) -> Chat | None:
     """For the chat, so it names nobody."""
     reading = group.readings.filter(rounds.ANNOUNCED).get(pk=reading_id)
     due, now = reading.due(Step(step)), timezone.now()
-    is_near = now < due <= now + timedelta(hours=group.reminder_hours)
+    is_near = now < due <= now + group.reminder_notice
     if reading.mode(Step(step)) != Mode.EXPECTED or not is_near:
         return None
     texts: dict[str, str] = {

@@ -90,7 +90,7 @@ def _queue(batch: list[Round]) -> None:
 def _announcement_stands_in(round_: Round) -> bool:
     reading = round_.reading
     if round_.step:
-        notice = timedelta(hours=reading.group.reminder_hours)
+        notice = reading.group.reminder_notice
     elif round_.occasion == Occasion.NO_SUMMARY:
         notice = rounds.NO_SUMMARY_NOTICE
     elif round_.occasion == Occasion.MEETING_DAY:

@@ -1,4 +1,4 @@
-from datetime import time
+from datetime import time, timedelta
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -117,6 +117,10 @@ class Group(Steps):
 
     def get_absolute_url(self) -> str:
         return reverse("pages:this_week", args=[self.slug])
+
+    @property
+    def reminder_notice(self) -> timedelta:
+        return timedelta(hours=self.reminder_hours)
 
     @property
     def zone(self) -> ZoneInfo:

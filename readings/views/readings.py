@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -69,7 +67,7 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
 
 
 def _warn_of_short_notice(request: HttpRequest, reading: Reading) -> None:
-    now, notice = timezone.now(), timedelta(hours=reading.group.reminder_hours)
+    now, notice = timezone.now(), reading.group.reminder_notice
     deadlines = sorted({reading.due(step) for step in reading.expected_steps})
     if deadlines and deadlines[0] < now:
         warning = _("A deadline has passed already. Edit the reading to give people longer.")
