@@ -100,6 +100,7 @@ def test_a_start_in_the_title_ranks_first_and_follows_edits():
     put(2, "a kernel")
     put(3, "a kernel")
     put(3, "a colonel")
+    put(4, "a kernel", kind="comment")
     assert find_unfinished("kern") == [1, 2]
 
 
