@@ -413,7 +413,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="post",
-            index=models.Index(fields=["group", "-published_at", "-id"], name="post_stream"),
+            index=models.Index(
+                fields=["group", "-published_at", "-id", "deleted_at", "author"], name="post_stream"
+            ),
         ),
         migrations.AddIndex(
             model_name="post",

@@ -98,7 +98,10 @@ class Post(Writing):
     class Meta(Writing.Meta):
         indexes = [
             *Writing.Meta.indexes,
-            models.Index(fields=["group", "-published_at", "-id"], name="post_stream"),
+            # The last two let the archive count posts without reading their long rows.
+            models.Index(
+                fields=["group", "-published_at", "-id", "deleted_at", "author"], name="post_stream"
+            ),
             models.Index(fields=["author", "-published_at", "-id"], name="post_by_author"),
             models.Index(
                 fields=["group", "-published_at"], condition=Q(is_pinned=True), name="post_pinned"
