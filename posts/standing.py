@@ -1,10 +1,9 @@
 """Who owes what. Pages, reminders and reports all take "late" and "missing" from here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -31,8 +30,7 @@ class State(models.TextChoices):
     NOT_OWED = "not_owed", _("Not expected")
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     """Where one member stands with one step of one reading."""
 
     reading: Reading
@@ -101,9 +99,14 @@ class Standing:
 
 def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[Standing]:
     """Each member's standing in their group's readings, by reading, member and step."""
+    return list(each_standing(readings, members))
+
+
+def each_standing(readings: Iterable[Reading], members: Iterable[Member]) -> Iterator[Standing]:
+    """As `standings`, for more than would fit in memory."""
     readings, members = [reading for reading in readings if reading.steps], list(members)
     if not readings or not members:
-        return []
+        return
     reading_ids, member_ids = (tuple(row.pk for row in rows) for rows in (readings, members))
     done = _done(reading_ids, member_ids)
     allowances = Allowances(reading_ids, member_ids)
@@ -112,7 +115,6 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
         by_group[member.group_id].append(member)
 
     now = timezone.now()
-    found = []
     for reading in readings:
         modes = {step: reading.mode(step) for step in reading.steps}
         for member in by_group[reading.group_id]:
@@ -120,8 +122,7 @@ def standings(readings: Iterable[Reading], members: Iterable[Member]) -> list[St
             for step, mode in modes.items():
                 due = allowances.due(reading, member, step)
                 done_at = done.get((reading.pk, member.pk, step))
-                found.append(Standing(reading, member, step, mode, due, done_at, is_absent, now))
-    return found
+                yield Standing(reading, member, step, mode, due, done_at, is_absent, now)
 
 
 def _done(reading_ids: Ids, member_ids: Ids) -> Times:

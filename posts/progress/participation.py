@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from posts.standing import Standing, State, standings
+from posts.standing import Standing, State, each_standing
 from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
@@ -77,7 +77,7 @@ def records(readings: Sequence[Reading], members: Sequence[Member]) -> list[Reco
     usual = {state: Cell(state, state.value, str(state.label)) for state in State}
     cells = {member.pk: [usual[State.NOT_OWED]] * len(readings) for member in members}
     columns = {reading.pk: column for column, reading in enumerate(readings)}
-    weeks = groupby(standings(readings, members), attrgetter("reading.id", "member.id"))
+    weeks = groupby(each_standing(readings, members), attrgetter("reading.id", "member.id"))
     for (reading_id, member_id), steps in weeks:
         cells[member_id][columns[reading_id]] = usual[_worst(steps)]
     for column, reading in enumerate(readings):
@@ -99,13 +99,11 @@ def as_table(
     best = [f"{_('Best %d') % best_weeks}: {state.label}" for state in BEST_FIRST if best_weeks]
     weeks = [reading.day.isoformat() for reading in readings]
     yield [_("Name"), _("Address"), *[str(state.label) for state in TOTALLED], *best, *weeks]
-    # A few members at a time, since a large course's whole history would not fit in memory.
-    for start in range(0, len(members), 50):
-        for record in records(readings, members[start : start + 50]):
-            yield [
-                record.member.name,
-                record.member.email,
-                *record.totals,
-                *(record.best_totals if best_weeks else []),
-                *[week.label for week in record.weeks],
-            ]
+    for record in records(readings, members):
+        yield [
+            record.member.name,
+            record.member.email,
+            *record.totals,
+            *(record.best_totals if best_weeks else []),
+            *[week.label for week in record.weeks],
+        ]
