@@ -58,10 +58,10 @@ def _entry(document: Document) -> Entry:
         *title_terms,
         *labels.scope(document.group_id, document.author_id, document.kind, document.subkind),
         *_prominence(text_terms, title_terms),
+        *_spellings(document.title, in_title=True),
+        # Those of members' long texts would make the database a fifth larger.
+        *_spellings(text if document.kind in {"paper", "reading"} else ""),
     ]
-    # Spellings would slow every comment, and a half-typed word is seldom meant to find one.
-    if document.kind != "comment":
-        terms += _spellings(document.title, in_title=True) + _spellings(f"{document.title} {text}")
     return Entry(
         kind=document.kind,
         object_id=document.id,

@@ -81,9 +81,9 @@ def test_does_not_find(text, typed):
 
 @pytest.mark.parametrize("typed", ["lab", "labelli", "ÖZT", "ozturk multi-lab", '"by ozturk" обуч'])
 def test_finds_a_word_by_its_start(typed):
-    put(1, "Multi-labelling by Öztürk: обучение")
+    put(1, "Multi-labelling by Öztürk: обучение", kind="paper")
     put(2, "something else")
-    put(3, "Multi-labelling by Öztürk: обучение", group_id=2)
+    put(3, "Multi-labelling by Öztürk: обучение", kind="paper", group_id=2)
     assert find_unfinished(typed) == [1]
 
 
@@ -91,21 +91,21 @@ def test_finds_a_word_by_its_start(typed):
     "typed", ["la", "bell", '"labelli"', "other lab", "lab by", "auth", "grou"]
 )
 def test_does_not_find_by_a_start(typed):
-    put(1, "Labelling by hand", author_id=7)
+    put(1, "Labelling by hand", kind="paper", author_id=7)
     assert find_unfinished(typed) == []
 
 
 def test_a_start_in_the_title_ranks_first_and_follows_edits():
     put(1, "nothing more", title="Kernels")
-    put(2, "a kernel")
-    put(3, "a kernel")
-    put(3, "a colonel")
-    put(4, "a kernel", kind="comment")
+    put(2, "a kernel", kind="paper")
+    put(3, "a kernel", kind="paper")
+    put(3, "a colonel", kind="paper")
+    put(4, "a kernel", kind="post")
     assert find_unfinished("kern") == [1, 2]
 
 
 def test_a_text_of_very_many_long_words_is_indexed():
-    put(1, " ".join(f"{number}{'𐐨' * 20}" for number in range(15_000)))
+    put(1, " ".join(f"{number}{'𐐨' * 20}" for number in range(15_000)), kind="paper")
     assert find_unfinished("123𐐨") == [1]
 
 

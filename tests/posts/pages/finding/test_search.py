@@ -154,7 +154,8 @@ def test_a_name_or_a_tag_that_no_text_holds_leads_to_its_page(group, member, sig
 
 def test_half_a_name_or_tag_is_offered_on_the_page_and_in_the_api(group, member, signed_in, api):
     author = cast.make_member(group, "Cem Öztürk")
-    actions.publish_post(actor=author, kind="note", text="Like Ozymandias.", tags=["Ozymandias"])
+    note = {"title": "Ozymandias", "text": "Like Ozymandias.", "tags": ["Ozymandias"]}
+    actions.publish_post(actor=author, kind="note", **note)
     assert author.get_absolute_url() in signed_in(member).get(PAGE, {"q": "cem ozt"}).text
     assert api(member, "GET", "groups/lab/search?q=ozt").json()["people"] == [
         {
@@ -172,7 +173,7 @@ def test_half_a_name_or_tag_is_offered_on_the_page_and_in_the_api(group, member,
 
 
 def test_an_outsider_is_offered_no_hidden_name_or_tag(group, member, outsider, api):
-    actions.publish_post(actor=member, kind="note", text="Miasma.", tags=["Miaow"])
+    actions.publish_post(actor=member, kind="note", title="Miasma", text="Fog.", tags=["Miaow"])
     group.privacy = "public"
     group.save()
     found = api(outsider, "GET", "groups/lab/search?q=mia").json()
@@ -196,7 +197,7 @@ def test_the_last_word_is_completed_only_if_the_viewer_sees_no_whole_one(
 def test_paging_past_the_whole_words_does_not_start_on_longer_ones(member):
     indexed(cast.make_post(member, "A car."))
     for number in range(12):
-        indexed(cast.make_post(member, f"Carpet {number}."))
+        indexed(cast.make_post(member, "Woven.", title=f"Carpet {number}"))
     assert len(search(Viewer.of(member), "car", page=2)) == 0
     assert len(search(Viewer.of(member), "carp", page=2)) == 2
 
