@@ -1,15 +1,11 @@
 """The stream of posts, by month, by tag and by person, and one post."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
-from datetime import MAXYEAR, UTC, date, datetime
+from datetime import MAXYEAR, datetime
 from itertools import groupby
-from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.safestring import SafeString
@@ -70,12 +66,11 @@ def _stream(request: HttpRequest, page: Page[SafeString], **context: object) -> 
 @require_safe
 def browse(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     posts = Post.objects.visible_to(viewer)
-    # As text, since making a datetime of each would take a third of the page's time.
-    when = Cast("published_at", TextField())
-    written = list(posts.values_list("pk", "author", when).order_by("published_at"))
-    seen = {pk for pk, _author, _at in written}
+    written = list(posts.values_list("pk", "author", "published_at"))
+    seen, zone = {pk for pk, _author, _at in written}, viewer.group.zone
     by_author = Counter(author for _pk, author, _at in written)
-    months = _months([at for _pk, _author, at in written], viewer.group.zone)
+    by_month = Counter(at.astimezone(zone).date().replace(day=1) for *_ids, at in written if at)
+    months = sorted(by_month.items(), reverse=True)
     members = viewer.group.members.only("group", "name").order_by("name")
     taggings = Post.tags.through.objects.filter(tag__group=viewer.group).values_list("tag", "post")
     by_tag = Counter(tag for tag, post in taggings if post in seen)
@@ -87,21 +82,6 @@ def browse(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "authors": [(each, by_author[each.pk]) for each in members if each.pk in by_author],
     }
     return render(request, "pages/browse.html", context)
-
-
-def _months(times: list[str], zone: ZoneInfo) -> Iterator[tuple[date, int]]:
-    """Each month that these sorted UTC times fall in, latest first, and how many do."""
-
-    def month_of(text: str) -> date:
-        moment = datetime.fromisoformat(text).replace(tzinfo=UTC)
-        return moment.astimezone(zone).date().replace(day=1)
-
-    end = len(times)
-    while end:
-        first = month_of(times[end - 1])
-        start = bisect_left(times, first, hi=end - 1, key=month_of)
-        yield first, end - start
-        end = start
 
 
 @group_page
