@@ -30,7 +30,7 @@ _COMMENT_LINE = re.compile(
 )
 _MISSING_COMMA = re.compile(r"""(?<=[}"\d])(?=[ \t]*\n\s*+[A-Za-z]{3,}[ \t]*=[ \t]*[{"\d])""")
 # BibTeX wants "and" between names, but people and some publishers write commas or semicolons.
-_SEVERAL_NAMES = re.compile(r";\s|^[^,]*\b[A-Z]\. \w{2}[^,]*,|,.*,.*,.")
+_SEVERAL_NAMES = re.compile(r";\s|^(?=[^,]*+,)[^,]*\b[A-Z]\. \w{2}|,.*,.*,.")
 _VENUE_FIELDS = (
     "journal", "journaltitle", "booktitle", "eventtitle", "school", "institution", "publisher",
 )  # fmt: skip
