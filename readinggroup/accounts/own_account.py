@@ -84,6 +84,7 @@ def confirm_new_address(*, user: User, ticket: Ticket) -> User:
     elif User.objects.filter(email=ticket.email).exists():
         raise ValidationError(_("%s has an account of its own. Sign in to that.") % ticket.email)
     else:
+        prove_address(user.email)  # Or places that wait under the old address would be left behind.
         Ticket.objects.filter(email=user.email).delete()
         queue(
             key=f"address-changed:{ticket.pk}",

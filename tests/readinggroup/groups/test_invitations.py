@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from readinggroup.accounts.actions import make_sign_in_link
 from readinggroup.accounts.models import User
+from readinggroup.accounts.own_account import request_new_address
 from readinggroup.groups.invitation_links import Route, make_link
 from readinggroup.groups.roster.actions import correct_place, remove_members, restore_members
 from readinggroup.groups.roster.importing import import_roster
@@ -70,6 +71,15 @@ class TestSomeoneWithAnAccount:
         invite(admin, outsider.email)
         assert "Goats" in client.get(api(outsider, "GET", "me").json()["calendar_url"]).text
         assert api(outsider, "GET", "groups/lab/search", q="goats").status_code == 200
+
+    def test_keeps_the_place_on_changing_address(self, admin, outsider, invite, deliver, signed_in):
+        place, client = invite(admin, outsider.email), signed_in(outsider)
+        deliver()
+        request_new_address(user=outsider.user, email="new@example.org", network="")
+        client.post(link_in(deliver()[0]))
+        assert can_open(client, admin.group)
+        place.refresh_from_db()
+        assert place.email == "new@example.org"
 
     def test_stays_out_once_removed(self, admin, outsider, invite, signed_in):
         remove_members(actor=admin, members=[invite(admin, outsider.email)])
