@@ -25,7 +25,9 @@ Piece = tuple[str, str, dict[str, object]]
 def write_own_writing(user: User, file: IO[bytes]) -> None:
     """Groups that they have left are included, since nothing here is anyone else's words."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        places = user.members.select_related("group").order_by("pk")
+        # A place that still waits for them can hold writing from a blog or from another site.
+        theirs = user.members.all() | Member.objects.open_to(user)
+        places = theirs.select_related("group").order_by("pk")
         account = {
             "name": user.name,
             "address": user.address,

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from posts.actions import add_comment, publish_post
 from posts.archive.leaving.actions import delete_account
@@ -56,6 +57,15 @@ def test_the_download_has_all_of_ones_own_writing_and_nobody_elses(mia, signed_i
     figure = f"files/{mia.attachments.get(name='flock.png').key}-flock.png"
     assert f"lab/{figure}" in entries
     assert f"(../{figure})".encode() in everything
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_the_download_has_the_writing_of_a_place_that_waits(group, outsider, signed_in, is_removed):
+    removed_at = timezone.now() if is_removed else None
+    place = group.members.create(name="Oz", email=outsider.email, removed_at=removed_at)
+    cast.make_post(place, "From the old blog.")
+    entries = entries_of(io.BytesIO(signed_in(outsider).get("/account/writing/").getvalue()))
+    assert (b"From the old blog." in b"".join(entries.values())) != is_removed
 
 
 @pytest.mark.parametrize("writing", ["unsigned", "removed"])
