@@ -39,7 +39,9 @@ def save_draft(*, actor: Member, sheet: Sheet) -> Sheet:
         "stamp": stamp,
         "saved_at": timezone.now(),
     }
-    if not _own_draft(sheet).update(**fields):
+    # On a reload, the old page's last save can land after the new page has opened.
+    twin = sheet.place.drafts.filter(text=sheet.text, details=sheet.details)
+    if not (_own_draft(sheet).update(**fields) or twin.update(**fields)):
         if actor.drafts.count() >= MOST_DRAFTS:
             raise ValidationError(_("You have %d drafts. Discard some first.") % MOST_DRAFTS)
         Draft.objects.create(**vars(sheet.place) | _lost_parents(sheet), **fields)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from posts import actions
@@ -34,6 +35,25 @@ def test_sending_takes_along_only_the_drafts_that_it_holds_whole(tab):
     titled.autosave(text="Sheep", title="Another note")
     sent.send(text="Sheep are calm.")
     assert drafts() == ["Goats are", "Sheep"]
+
+
+def test_a_reply_goes_where_its_page_says_whatever_draft_it_resumes(tab, peer):
+    post = cast.make_post(peer)
+    comment, url = (
+        cast.make_comment(peer, post),
+        reverse("posts:comment_on_post", args=["lab", post.pk]),
+    )
+    tab(url).autosave(text="Begun under the post")
+    tab(f"{url}?parent={comment.pk}").send(text="A reply")
+    assert Comment.objects.get(text="A reply").parent == comment
+
+
+def test_a_text_saved_on_both_sides_of_a_reload_is_one_draft(tab):
+    before, after = tab("/g/lab/write/"), tab("/g/lab/write/")
+    before.autosave(text="Shepe are calm.")
+    after.autosave(text="Shepe are calm.")
+    after.send(text="Sheep are calm.")
+    assert drafts() == []
 
 
 def test_a_draft_is_its_authors_alone(tab, admin, write_url):
