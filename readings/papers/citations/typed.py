@@ -139,7 +139,8 @@ def _dates_a_citation(authors: NameList, dated: re.Match[str], title: str, tail:
         return True
     is_sentence = title[0].isupper() and title.count(" ") > 1
     if not dated["plain"]:
-        return authors.is_certain or authors.are_several or is_stopped or is_sentence
+        is_surname_style = is_sentence and not authors.has_given_names
+        return authors.is_certain or authors.are_several or is_stopped or is_surname_style
     if is_sentence and ("&" in dated.string[: authors.end] or dated["before"].endswith("-")):
         return True
     is_set_apart = dated["before"] or dated.string[authors.end - 1] == "."

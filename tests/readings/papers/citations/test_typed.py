@@ -151,6 +151,7 @@ def test_a_title_may_end_in_a_question_mark():
         "Findings of the Shared Task (ACL 2019)",
         "The state of the tides (March, 2020)",
         "Hamlet (1603) Revisited",
+        "Hurricane Katrina (2005) Damage in New Orleans",
         "The Mud Study Group (1999) and its critics",
     ],
 )
