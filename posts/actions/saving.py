@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from readinggroup.search import index
 
-from ..mail import queue_news_of
+from ..mails import queue_news_of
 from ..models import Attachment, Comment, Post
 from .checks import StaleTextError
 

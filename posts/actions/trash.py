@@ -8,7 +8,7 @@ from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
 
-from ..mail import queue_removal_notice
+from ..mails import queue_removal_notice
 from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post
 from .saving import update
 

@@ -12,7 +12,7 @@ from readinggroup.groups.viewer import authorise
 from readings.actions.readings import require_leader
 from readings.models import Reading
 
-from . import mails
+from .mails import reminders as mails
 from .models import Occasion, Round
 
 

@@ -3,7 +3,6 @@
 import logging
 import random
 from collections import defaultdict
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,10 +12,11 @@ from django.utils import timezone
 from posts.standing import State, standings
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify, notify_chat
-from readinggroup.outbox.messages import Mail
+from readinggroup.groups.notifications.composers import MemberComposer
 from readings.models import Reading
 
-from . import mails, rounds
+from . import rounds
+from .mails import reminders as mails
 from .models import Occasion, Round
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ GRACE = timedelta(days=1)
 FRESH_ANNOUNCEMENT = timedelta(hours=12)
 ROUNDS_AT_ONCE = 10
 
-COMPOSERS: dict[str, Callable[..., Mail | None]] = {
+COMPOSERS: dict[str, MemberComposer] = {
     Occasion.CLAIM: mails.claim_reminder,
     Occasion.COMMENTARY: mails.commentary_reminder,
     Occasion.REFLECTION: mails.reflection_reminder,

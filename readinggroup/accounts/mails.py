@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from readinggroup.outbox.composers import composer
 from readinggroup.outbox.messages import Mail
 
 from .models import Ticket, User
@@ -16,6 +17,7 @@ def may_sign_in(email: str, destination: str) -> bool:
     return has_account or bool(import_string(settings.IS_INVITED)(email, destination))
 
 
+@composer("sign_in_code")
 def sign_in_code(ticket_id: int) -> Mail | None:
     ticket = Ticket.objects.live().get(pk=ticket_id)
     if not may_sign_in(ticket.email, ticket.destination):
@@ -27,6 +29,7 @@ def sign_in_code(ticket_id: int) -> Mail | None:
     )
 
 
+@composer("new_address")
 def new_address(ticket_id: int) -> Mail:
     ticket = Ticket.objects.live().get(pk=ticket_id)
     return Mail(
@@ -36,6 +39,7 @@ def new_address(ticket_id: int) -> Mail:
     )
 
 
+@composer("address_changed")
 def address_changed(user_id: int) -> Mail:
     return Mail(
         _("Your address was changed"),

@@ -1,18 +1,21 @@
-"""The mails that bring people into a group. The outbox calls each when it is about to go."""
+"""The messages that bring people, or a chat, into a group."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from readinggroup.accounts.models import User
 from readinggroup.addresses import absolute
-from readinggroup.outbox.messages import Mail
+from readinggroup.outbox.composers import composer
+from readinggroup.outbox.messages import Chat, Mail
 
 from .invitation_links import LIFE, Route, make_link
-from .models import Member
+from .models import Group, Member
+from .notifications.composers import group_chat, member_mail
 
 NAMES_SHOWN = 20
 
 
+@composer("invitation")
 def invitation(member_id: int, email: str, inviter_id: int | None) -> Mail:
     member = Member.objects.current().select_related("group").get(pk=member_id, email=email)
     group = member.group
@@ -34,6 +37,7 @@ def invitation(member_id: int, email: str, inviter_id: int | None) -> Mail:
     return Mail(subject % group, "groups/mail/invitation", context, sender_name=group.name)
 
 
+@member_mail("join_request")
 def join_request(admin: Member) -> Mail | None:
     waiting = admin.group.join_requests.select_related("user").order_by("pk")[:NAMES_SHOWN]
     if not admin.is_admin or not waiting:
@@ -44,3 +48,9 @@ def join_request(admin: Member) -> Mail | None:
         "action_label": _("Let in or decline"),
     }
     return Mail(_("Someone asks to join %s") % admin.group, "groups/mail/join_request", context)
+
+
+@group_chat("chat_greeting")
+def chat_greeting(group: Group) -> Chat:
+    text = _("News from %(group)s will appear here.") % {"group": group}
+    return Chat(text, absolute(group.get_absolute_url()))

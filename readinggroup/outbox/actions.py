@@ -1,6 +1,6 @@
 """Putting messages in the outbox. Call these inside the transaction that gives cause for them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -8,10 +8,8 @@ from django.utils import timezone
 
 from readinggroup.celery import wake
 
-from .messages import AddressedChat, Mail
+from .composers import Composer
 from .models import Bounce, Channel, Message, Status
-
-Composer = Callable[..., Mail | AddressedChat | None]
 
 DELIVERY_TASK = "readinggroup.outbox.tasks.deliver_due"
 KEPT_AFTER_EXPIRY = timedelta(days=14)
@@ -30,8 +28,7 @@ def queue(
 ) -> None:
     """Queue a mail that someone is waiting for. A key that was used before adds nothing.
 
-    The arguments are stored as JSON. When the mail goes, `composer(**arguments)` writes it,
-    or declines by returning None or by finding that an object no longer exists.
+    The arguments are stored as JSON, and given to the composer when the mail goes.
     """
     envelope = Envelope(key, to, arguments)
     queue_many(envelopes=[envelope], composer=composer, expires_at=expires_at, is_bulk=False)
@@ -52,7 +49,7 @@ def queue_many(
         Message(
             **envelope._asdict(),
             channel=channel,
-            composer=dotted_name(composer),
+            kind=composer.kind,
             is_bulk=is_bulk,
             send_at=first_try,
             next_try_at=first_try,
@@ -63,10 +60,6 @@ def queue_many(
     Message.objects.bulk_create(messages, batch_size=500, ignore_conflicts=True)
     if messages and send_at is None:
         wake(DELIVERY_TASK)
-
-
-def dotted_name(function: Callable[..., object]) -> str:
-    return f"{function.__module__}.{function.__qualname__}"
 
 
 def failing_addresses(addresses: Iterable[str]) -> dict[str, str]:

@@ -9,11 +9,11 @@ from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from readinggroup.text import storable
 
 from . import chat, leases, mail
+from .composers import composer_of
 from .messages import (
     AddressedChat,
     Mail,
@@ -88,7 +88,7 @@ def _send(message: Message, server: mail.MailServer) -> bool:
     # A composer may activate its reader's zone, which then holds until the mail is rendered.
     with timezone.override(None):
         try:
-            composed = import_string(message.composer)(**message.arguments)
+            composed = composer_of(message.kind).compose(**message.arguments)
         except ObjectDoesNotExist:
             return False
         match composed:

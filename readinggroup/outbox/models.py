@@ -47,7 +47,7 @@ class Message(models.Model):
     key = models.CharField(max_length=400, unique=True)
     channel = models.CharField(max_length=4, choices=Channel, default=Channel.MAIL)
     to = models.CharField(max_length=ADDRESS_LENGTH)
-    composer = models.CharField(max_length=200)
+    kind = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     # Becomes the Message-ID, by which a mail program knows a second copy.
     uid = models.UUIDField(default=uuid.uuid4)
@@ -81,10 +81,9 @@ class Message(models.Model):
         ]
 
     @property
-    def kind(self) -> str:
+    def label(self) -> str:
         """What sort of message this is, in words that give none of its content away."""
-        composer: str = self.arguments.get("composer", self.composer)
-        return composer.rpartition(".")[2].removeprefix("compose_").replace("_", " ")
+        return self.kind.replace("_", " ")
 
 
 class Bounce(models.Model):

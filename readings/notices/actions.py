@@ -1,13 +1,13 @@
 """Who is told of what. Each function runs inside the transaction that made the change."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.utils import timezone
 
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify, notify_chat
-from readinggroup.outbox.messages import Chat, Mail
+from readinggroup.groups.notifications.composers import MemberComposer
+from readinggroup.outbox.composers import Composer
 from readings import dates
 from readings.models import Reading
 
@@ -44,9 +44,7 @@ def send_announcement(reading: Reading) -> None:
     reading.save(update_fields=["announcement_owed", "announced_at"])
 
 
-def _tell_leader(
-    actor: Member, reading: Reading, composer: Callable[..., Mail | None] = mails.leading
-) -> None:
+def _tell_leader(actor: Member, reading: Reading, composer: MemberComposer = mails.leading) -> None:
     """Tell the leader of something that another did to their date."""
     if reading.leader and reading.leader != actor:
         notify(
@@ -68,9 +66,7 @@ def _tell_of_cancellation(actor: Member, reading: Reading) -> None:
         _tell_leader(actor, reading, mails.cancellation)
 
 
-def _tell_group(
-    reading: Reading, mail: Callable[..., Mail | None], chat: Callable[..., Chat | None]
-) -> None:
+def _tell_group(reading: Reading, mail: MemberComposer, chat: Composer) -> None:
     reading.notices += 1
     reading.save(update_fields=["notices"])
     group, key = reading.group, f"reading:{reading.uid}:{reading.pk}:{reading.notices}"

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group
+from readinggroup.groups.notifications.composers import group_chat
 from readinggroup.outbox.messages import Chat
 from readinggroup.times import moment
 from readings.models import Reading
@@ -12,6 +13,7 @@ from readings.models import Reading
 from . import news
 
 
+@group_chat("chat_announcement")
 def announcement(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     reading = news.announced(group, reading_id)
     if reading and reading.leader:
@@ -19,15 +21,18 @@ def announcement(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     return _about(reading, _("%(title)s: %(when)s"))
 
 
+@group_chat("chat_change")
 def change(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     reading = news.changed(group, reading_id, notice)
     return _about(reading, _("New time or place for %(title)s: %(when)s"))
 
 
+@group_chat("chat_restoration")
 def restoration(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     return _about(news.changed(group, reading_id, notice), _("The meeting is back on: %(when)s"))
 
 
+@group_chat("chat_cancellation")
 def cancellation(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     reading = news.cancelled(group, reading_id, notice)
     return _about(reading, _("The meeting on %(moment)s is cancelled. %(reason)s"))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from readinggroup import markup
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member, Mode
+from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day, moment
 from readings.duties import own_deadlines
@@ -15,6 +16,7 @@ from readings.models import Reading
 from . import news
 
 
+@member_mail("announcement", reaches_invited=True)
 def announcement(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     if not (reading := news.announced(member.group, reading_id)):
         return None
@@ -22,6 +24,7 @@ def announcement(member: Member, *, reading_id: int, notice: int) -> Mail | None
     return _about(reading, member, subject, in_full=True)
 
 
+@member_mail("change", reaches_invited=True)
 def change(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     if not (reading := news.changed(member.group, reading_id, notice)):
         return None
@@ -29,6 +32,7 @@ def change(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     return _about(reading, member, subject, opening=_("The time or the place has changed."))
 
 
+@member_mail("restoration", reaches_invited=True)
 def restoration(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     if not (reading := news.changed(member.group, reading_id, notice)):
         return None
@@ -36,6 +40,7 @@ def restoration(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     return _about(reading, member, subject, opening=_("This meeting is going ahead after all."))
 
 
+@member_mail("leading", reaches_invited=True)
 def leading(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     reading = news.coming(member.group).held().filter(pk=reading_id, leader=member).first()
     if not reading:
@@ -43,6 +48,7 @@ def leading(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     return _about(reading, member, _("You lead on %(day)s"), opening=_("You lead this meeting."))
 
 
+@member_mail("cancellation", reaches_invited=True)
 def cancellation(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     if not (reading := news.cancelled(member.group, reading_id, notice)):
         return None

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
+from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day
 from readings.models import Reading, SwapOffer
@@ -18,6 +19,7 @@ def offers_in(member: Member) -> QuerySet[SwapOffer]:
     return offers.select_related("offered__leader", "wanted__leader")
 
 
+@member_mail("swap_request")
 def swap_request(member: Member, *, offer_id: int) -> Mail:
     offer = offers_in(member).get(pk=offer_id, wanted__leader=member)
     words = {"name": offer.offered.leader, "day": day(offer.wanted.meets_at)}
@@ -25,6 +27,7 @@ def swap_request(member: Member, *, offer_id: int) -> Mail:
     return _mail(member, subject, describe(offer), _("Answer"))
 
 
+@member_mail("swap_declined")
 def swap_declined(member: Member, *, reading_id: int) -> Mail:
     reading = Reading.objects.held().coming().get(pk=reading_id, leader=member)
     text = _("Your swap was declined, so you still lead on %(day)s.") % {

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from readinggroup.groups.viewer import Viewer
 from readinggroup.outbox.models import Message
@@ -118,16 +119,22 @@ def test_skipping_a_distant_planned_week_tells_only_its_leader(admin, leader, me
     assert len(deliver()) == 3
 
 
+def said(composer, reading, notice):
+    with timezone.override(None):
+        message = composer.compose(group_id=reading.group_id, reading_id=reading.pk, notice=notice)
+    return message and message.chat
+
+
 def test_chat_hears_of_it_without_the_call_link(announce, group, leader):
     group.chat_service, group.chat_webhook = "slack", "https://chat.example/hook"
     group.save()
     reading = announce(place="Room 1 or https://call.example/42 code 77")
     assert Message.objects.filter(channel="chat").count() == 1
-    chat = chats.announcement(group, reading_id=reading.pk, notice=1)
+    chat = said(chats.announcement, reading, notice=1)
     assert chat.text == "Counting Sheep, led by Lee Leader: Thu 11 Mar, 4:00 pm EST · Room 1 or"
     actions.cancel_reading(actor=leader, reading=reading, reason="Snow")
-    assert chats.announcement(group, reading_id=reading.pk, notice=1) is None
-    chat = chats.cancellation(group, reading_id=reading.pk, notice=2)
+    assert said(chats.announcement, reading, notice=1) is None
+    chat = said(chats.cancellation, reading, notice=2)
     assert chat.text == "The meeting on Thu 11 Mar, 4:00 pm EST is cancelled. Snow"
 
 

@@ -103,7 +103,8 @@ def test_a_data_folder_opens_whole_and_its_waiting_mail_goes(site, tmp_path):
 
     chat = site.shell(SEND)
     sent = sorted([mail["To"], mail["Subject"]] for mail in site.mail)
-    assert sent == FACTS["mail"]
+    reminder = ["ivy@example.org", "Your commentary is due Wed 13 Jan, 11:59 pm UTC"]
+    assert sorted([*sent, reminder]) == FACTS["mail"], "Only Ivy, who has not joined, gets less."
     assert "is cancelled. Snow" in chat
 
     next_morning = datetime.fromisoformat(FACTS["now"]).replace(day=14, hour=8)
@@ -127,3 +128,13 @@ def test_an_export_opens_whole(site, tmp_path):
     for address in FACTS["logins"]:
         site.run("api-token", address)
     check_group(site, *FACTS["logins"])
+
+
+def test_each_kind_of_message_that_it_could_store_has_a_composer(site):
+    code = """
+from importlib import import_module
+from readinggroup.outbox.composers import composer_of
+kinds = import_module("readinggroup.outbox.migrations.0003_name_kinds").KINDS.values()
+print(len({composer_of(kind) for kind in kinds}))
+"""
+    assert site.shell(code) == "33"

@@ -1,6 +1,6 @@
 """Sending to a group's members and to its chat, and choosing what is sent."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from readinggroup.addresses import absolute
-from readinggroup.outbox.actions import Envelope, dotted_name, queue_many
+from readinggroup.outbox.actions import Envelope, queue_many
 from readinggroup.outbox.chat import Service
-from readinggroup.outbox.messages import Chat, Mail
+from readinggroup.outbox.composers import Composer
 from readinggroup.outbox.models import Bounce, Channel
 
+from .. import mails
 from ..models import Group, Member
 from ..viewer import authorise
 from . import composers, unsubscribe
@@ -32,37 +32,36 @@ def notify(
     *,
     members: Iterable[Member],
     key: str,
-    composer: Callable[..., Mail | None],
+    composer: composers.MemberComposer,
     expires_at: datetime,
     send_at: datetime | None = None,
     **arguments: object,
 ) -> None:
-    """Queue one mail for each member, which `composer(member, **arguments)` writes when it goes."""
-    call = {"composer": dotted_name(composer), "arguments": arguments}
+    """Queue one mail for each member who may be sent it."""
     envelopes = [
-        Envelope(f"{key}:{member.pk}", member.email, {"member_id": member.pk, **call})
+        Envelope(f"{key}:{member.pk}", member.email, {"member_id": member.pk, **arguments})
         for member in members
-        if member.email and member.gets_mail and (member.user_id or member.invited_at)
+        if member.email
+        and member.gets_mail
+        and (member.user_id or (member.invited_at and composer.reaches_invited))
     ]
-    queue_many(
-        envelopes=envelopes, composer=composers.for_member, expires_at=expires_at, send_at=send_at
-    )
+    queue_many(envelopes=envelopes, composer=composer, expires_at=expires_at, send_at=send_at)
 
 
 def notify_chat(
     *,
     group: Group,
     key: str,
-    composer: Callable[..., Chat | None],
+    composer: Composer,
     expires_at: datetime,
     **arguments: object,
 ) -> None:
-    """Queue what `composer(group, **arguments)` writes, if the group has a chat."""
+    """Queue a message, if the group has a chat."""
     if group.chat_webhook:
-        call = {"group_id": group.pk, "composer": dotted_name(composer), "arguments": arguments}
+        call = {"group_id": group.pk, **arguments}
         queue_many(
             envelopes=[Envelope(f"{key}:chat:{group.pk}", composers.chat_address(group), call)],
-            composer=composers.for_chat,
+            composer=composer,
             expires_at=expires_at,
             channel=Channel.CHAT,
         )
@@ -100,7 +99,7 @@ def connect_chat(*, actor: Member, webhook: str) -> None:
         notify_chat(
             group=actor.group,
             key=f"greeting:{uuid4()}",
-            composer=greeting,
+            composer=mails.chat_greeting,
             expires_at=timezone.now() + timedelta(hours=1),
         )
 
@@ -115,8 +114,3 @@ def _set_chat(group: Group, service: str, webhook: str) -> None:
     group.chat_service, group.chat_webhook = service, webhook
     group.save(update_fields=["chat_service", "chat_webhook"])
     Bounce.objects.filter(address=composers.chat_address(group)).delete()
-
-
-def greeting(group: Group) -> Chat:
-    text = _("News from %(group)s will appear here.") % {"group": group}
-    return Chat(text, absolute(group.get_absolute_url()))

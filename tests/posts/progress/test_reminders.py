@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from posts.progress import reminders, tasks
-from posts.progress.mails import deadline_notice
+from posts.progress.mails.reminders import deadline_notice
 from posts.progress.models import Round
 from readinggroup.groups.models import Group
 from readinggroup.outbox.delivery import deliver
@@ -200,8 +200,8 @@ def test_the_chat_hears_of_a_deadline_and_of_nobody(reading, member, time_machin
     time_machine.move_to(reading.claim_due - HOUR)
     tasks.remind_due()
     [row] = Message.objects.filter(channel="chat")
-    with timezone.override(reading.group.zone):
-        text = deadline_notice(reading.group, **row.arguments["arguments"]).text
+    with timezone.override(None):
+        text = deadline_notice.compose(**row.arguments).chat.text
     assert text == "Claims for “Counting Sheep with Topic Models” are due Wed 3 Feb, 12:00 pm EST."
 
 

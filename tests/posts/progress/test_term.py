@@ -159,7 +159,7 @@ def test_each_person_gets_exactly_the_mail_they_should(group, smtp, time_machine
             sweep()
         for mail in smtp.received[len(arrived) :]:
             row = Message.objects.get(uid=mail["Message-ID"].strip("<").partition("@")[0])
-            arrived.append((mail["To"].partition("@")[0], day, row.kind))
+            arrived.append((mail["To"].partition("@")[0], day, row.label))
 
     assert sorted(arrived) == sorted(expected_mail())
     assert not Message.objects.waiting().exists()

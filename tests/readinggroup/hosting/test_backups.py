@@ -17,7 +17,7 @@ from datetime import timedelta
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
-from readinggroup.hosting.actions import compose_test_mail
+from readinggroup.hosting.mails import trial
 from readinggroup.outbox.actions import queue
 from tests import cast
 member = cast.make_member(cast.make_group(), "Zoë Öztürk")
@@ -26,7 +26,7 @@ cast.make_post(member, "A draft.", published_at=None)
 cast.make_post(member, "Gone.").delete()
 cast.make_reading(member.group, days=0.1, leader=cast.make_member(member.group, "Lee Leader"))
 default_storage.save("figures/1/plot.png", ContentFile(b"pixels"))
-queue(key="old", to="zoe@example.org", composer=compose_test_mail,
+queue(key="old", to="zoe@example.org", composer=trial,
       expires_at=timezone.now() + timedelta(days=1))
 """
 DESCRIBE = """

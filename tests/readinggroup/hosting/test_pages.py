@@ -6,7 +6,7 @@ from django.db import OperationalError
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from readinggroup.hosting import actions, checks, health
+from readinggroup.hosting import checks, health, mails
 from readinggroup.outbox.actions import queue
 from tests import cast
 from tests.site import free_port
@@ -19,7 +19,7 @@ def site_admin(db):
 
 def queue_mail(to="mia@example.org", key="private-key"):
     expires_at = timezone.now() + timedelta(days=1)
-    queue(key=key, to=to, composer=actions.compose_test_mail, expires_at=expires_at)
+    queue(key=key, to=to, composer=mails.trial, expires_at=expires_at)
 
 
 def test_healthz_fails_while_sweeps_have_stopped(db, client, time_machine):

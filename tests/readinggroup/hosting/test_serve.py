@@ -17,10 +17,10 @@ pytestmark = pytest.mark.site
 QUEUE_MAIL = """
 from datetime import timedelta
 from django.utils import timezone
-from readinggroup.hosting.actions import compose_test_mail
+from readinggroup.hosting.mails import trial
 from readinggroup.outbox.actions import queue
 for number in range({count}):
-    queue(key=f"{to}{{number}}", to=f"{to}{{number}}@example.org", composer=compose_test_mail,
+    queue(key=f"{to}{{number}}", to=f"{to}{{number}}@example.org", composer=trial,
           expires_at=timezone.now() + timedelta(hours=1))
 """
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from readinggroup.outbox import actions, delivery, leases, mail
 from readinggroup.outbox.actions import Envelope, failing_addresses, queue, queue_many
+from readinggroup.outbox.composers import composer
 from readinggroup.outbox.delivery import deliver
 from readinggroup.outbox.messages import Mail
 from readinggroup.outbox.models import Bounce, Message, Status
@@ -19,25 +20,30 @@ from tests.site import wait_for
 pytestmark = pytest.mark.django_db
 
 
+@composer("test_greeting")
 def greeting(subject="Hello"):
     return Mail(subject, "outbox/mail")
 
 
+@composer("test_nothing")
 def nothing():
     return None
 
 
+@composer("test_vanished")
 def vanished():
     return Bounce.objects.get(pk=0)
 
 
+@composer("test_broken")
 def broken():
     raise KeyError("a private word")
 
 
+@composer("test_interrupting")
 def interrupting():
     send("code@example.org")
-    return greeting()
+    return greeting.compose()
 
 
 def send(to="kim@example.org", composer=greeting, hours=48, **arguments):

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from readinggroup.groups.notifications.actions import connect_chat, notify_chat
+from readinggroup.groups.notifications.composers import group_chat
 from readinggroup.outbox.chat import Service, payload
 from readinggroup.outbox.messages import Chat
 from readinggroup.outbox.models import Message, Status
@@ -39,6 +40,7 @@ def channel(settings):
         server.shutdown()
 
 
+@group_chat("test_news")
 def news(group):
     return Chat("News", "https://example.org/")
 

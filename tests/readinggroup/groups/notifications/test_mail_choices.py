@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify
+from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.groups.notifications.unsubscribe import POSTS, link_for
 from readinggroup.outbox.messages import Mail
 
 
+@member_mail("test_zone_report")
 def zone_report(member):
     return Mail(timezone.get_current_timezone_name(), "outbox/mail")
 

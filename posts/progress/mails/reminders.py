@@ -12,24 +12,28 @@ from posts.standing import Standing, State, standings
 from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group, Member, Mode, Step
+from readinggroup.groups.notifications.composers import group_chat, member_mail
 from readinggroup.groups.viewer import Viewer
 from readinggroup.outbox.messages import Chat, Mail
 from readinggroup.times import clock, day, long_day, moment
 from readings.models import Reading
 
-from . import rounds
+from .. import rounds
 
 
+@member_mail("claim_reminder")
 def claim_reminder(member: Member, reading_id: int) -> Mail | None:
     subject = _("Claim a related paper by %(due)s")
     return _step_reminder(member, reading_id, Step.CLAIM, subject)
 
 
+@member_mail("commentary_reminder")
 def commentary_reminder(member: Member, reading_id: int) -> Mail | None:
     subject = _("Your commentary is due %(due)s")
     return _step_reminder(member, reading_id, Step.COMMENTARY, subject)
 
 
+@member_mail("reflection_reminder")
 def reflection_reminder(member: Member, reading_id: int) -> Mail | None:
     subject = _("Your reflection is due %(due)s")
     return _step_reminder(member, reading_id, Step.REFLECTION, subject)
@@ -45,6 +49,7 @@ def _step_reminder(member: Member, reading_id: int, step: Step, subject: str) ->
     return None
 
 
+@member_mail("nudge")
 def nudge(member: Member, reading_id: int, sender_id: int) -> Mail | None:
     reading = _reading(member, reading_id, rounds.ANNOUNCED)
     overdue = [each for each in standings([reading], [member]) if each.is_behind]
@@ -66,6 +71,7 @@ def _button(standing: Standing) -> dict[str, str]:
     return _action(label, reverse("posts:write", args=[reading.group.slug, reading.pk, step]))
 
 
+@member_mail("leader_wanted")
 def leader_wanted(admin: Member, reading_id: int) -> Mail | None:
     reading = _reading(
         admin, reading_id, rounds.NO_LEADER & rounds.meets_within(rounds.NO_LEADER_NOTICE)
@@ -77,6 +83,7 @@ def leader_wanted(admin: Member, reading_id: int) -> Mail | None:
     return _prompt(reading, subject, message, _("Name a leader"), "readings:edit")
 
 
+@member_mail("paper_reminder")
 def paper_reminder(leader: Member, reading_id: int) -> Mail:
     still_due = rounds.NO_PAPER & rounds.meets_within(rounds.NO_PAPER_NOTICE) & Q(leader=leader)
     reading = _reading(leader, reading_id, still_due)
@@ -85,6 +92,7 @@ def paper_reminder(leader: Member, reading_id: int) -> Mail:
     return _prompt(reading, subject, message, _("Choose the paper"), "readings:edit")
 
 
+@member_mail("summary_reminder")
 def summary_reminder(leader: Member, reading_id: int) -> Mail:
     still_due = rounds.NO_SUMMARY & rounds.meets_within(rounds.NO_SUMMARY_NOTICE) & Q(leader=leader)
     reading = _reading(leader, reading_id, still_due)
@@ -101,6 +109,7 @@ def _prompt(reading: Reading, subject: str, message: str, label: str, view: str)
     return Mail(subject, "progress/mail/prompt", {"reading": reading, "message": message, **button})
 
 
+@member_mail("meeting_day")
 def meeting_day(member: Member, reading_id: int) -> Mail:
     reading = _reading(
         member, reading_id, rounds.ANNOUNCED & rounds.meets_within(timedelta(days=1))
@@ -120,6 +129,7 @@ def meeting_day(member: Member, reading_id: int) -> Mail:
     return Mail(subject % names, "progress/mail/meeting_day", context)
 
 
+@group_chat("chat_deadline")
 def deadline_notice(group: Group, reading_id: int, step: str) -> Chat | None:
     """For the chat, so it names nobody."""
     reading = group.readings.filter(rounds.ANNOUNCED).get(pk=reading_id)

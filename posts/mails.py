@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify
+from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import plain_text
@@ -55,6 +56,7 @@ def _answered_by(comment: Comment) -> set[int]:
     return {pk for pk in members if pk}
 
 
+@member_mail("reply_or_mention")
 def reply_or_mention(member: Member, *, kind: str, pk: int) -> Mail | None:
     visible: QuerySet[Post | Comment] = MODELS[kind].objects.visible_to(Viewer.of(member))
     writing = visible.select_related("author").filter(pk=pk).first()
@@ -94,6 +96,7 @@ def queue_removal_notice(writing: Post | Comment) -> None:
     )
 
 
+@member_mail("removal")
 def removal(member: Member, *, kind: str, pk: int) -> Mail | None:
     removed: QuerySet[Post | Comment] = MODELS[kind].objects.filter(author=member, is_removed=True)
     writing = removed.filter(pk=pk).first()
