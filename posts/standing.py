@@ -6,19 +6,15 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Kind, Post
-from readinggroup.groups.models import Member, Mode, Step
+from readinggroup.groups.models import Member, Step
 from readinggroup.groups.prepared import prepared
-from readings.duties import Allowances, Ids, is_asked_of
-from readings.models import Claim, Reading
+from readings import dates
+from readings.duties import Duties, Ids
+from readings.models import Completion, Reading
 
 LATE_REFLECTIONS_OFFERED = timedelta(days=3)
-
-# A time for each reading's id, member's id and step.
-Times = dict[tuple[int, int, str], datetime]
 
 
 class State(models.TextChoices):
@@ -36,16 +32,12 @@ class Standing(NamedTuple):
     reading: Reading
     member: Member
     step: Step
-    mode: Mode
     due: datetime
+    is_expected: bool
+    is_excused: bool
     done_at: datetime | None
     is_absent: bool
     as_of: datetime
-
-    @property
-    def is_expected(self) -> bool:
-        is_set = self.mode == Mode.EXPECTED and self.reading.is_announced
-        return is_set and is_asked_of(self.member, self.reading, self.due)
 
     @property
     def state(self) -> State:
@@ -53,7 +45,7 @@ class Standing(NamedTuple):
             return State.NOT_OWED
         if self.done_at and self.done_at < self.late_from:
             return State.ON_TIME
-        if self.is_absent:
+        if self.is_excused:
             return State.EXCUSED
         if self.done_at:
             return State.LATE
@@ -61,8 +53,7 @@ class Standing(NamedTuple):
 
     @property
     def late_from(self) -> datetime:
-        """Deadlines are shown to the minute, so 23:59 lasts until midnight."""
-        return self.due.replace(second=0, microsecond=0) + timedelta(minutes=1)
+        return dates.late_from(self.due)
 
     @property
     def is_owed(self) -> bool:
@@ -107,37 +98,23 @@ def each_standing(readings: Iterable[Reading], members: Iterable[Member]) -> Ite
     readings, members = [reading for reading in readings if reading.steps], list(members)
     if not readings or not members:
         return
-    reading_ids, member_ids = (tuple(row.pk for row in rows) for rows in (readings, members))
-    done = _done(reading_ids, member_ids)
-    allowances = Allowances(reading_ids, member_ids)
+    duties = Duties(readings, members)
+    done = {(reading, member, step): at for reading, member, step, at in _completions(*duties.ids)}
     by_group = defaultdict(list)
     for member in members:
         by_group[member.group_id].append(member)
 
-    now = timezone.now()
     for reading in readings:
-        modes = {step: reading.mode(step) for step in reading.steps}
+        steps = reading.steps
         for member in by_group[reading.group_id]:
-            is_absent = allowances.is_absent(reading, member)
-            for step, mode in modes.items():
-                due = allowances.due(reading, member, step)
+            is_absent = duties.is_absent(reading, member)
+            for step in steps:
+                duty = duties.of(reading, member, step)
                 done_at = done.get((reading.pk, member.pk, step))
-                yield Standing(reading, member, step, mode, due, done_at, is_absent, now)
-
-
-def _done(reading_ids: Ids, member_ids: Ids) -> Times:
-    """When each step was first done. A commentary also settles the claim."""
-    done: Times = {}
-    for at, reading_id, member_id, step in sorted(_deeds(reading_ids, member_ids)):
-        done.setdefault((reading_id, member_id, step), at)
-        if step == Kind.COMMENTARY:
-            done.setdefault((reading_id, member_id, Step.CLAIM), at)
-    return done
+                yield Standing(reading, member, step, *duty, done_at, is_absent, duties.now)
 
 
 @prepared
-def _deeds(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Claim, Any]:
-    claims = Claim.objects.filter(reading__in=reading_ids, member__in=member_ids)
-    posts = Post.objects.published().filter(reading__in=reading_ids, author__in=member_ids)
-    claimed = claims.values_list("created_at", "reading", "member", models.Value(Step.CLAIM.value))
-    return claimed.union(posts.values_list("published_at", "reading", "author", "kind"), all=True)
+def _completions(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Completion, Any]:
+    completions = Completion.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    return completions.values_list("reading", "member", "step", "done_at")

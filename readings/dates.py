@@ -57,6 +57,15 @@ def usual_deadline(group: Group, step: Step, meets_at: datetime) -> datetime:
     return due if fits(step, due, meets_at) else meets_at
 
 
+def late_from(due: datetime) -> datetime:
+    """Deadlines are shown to the minute, so 23:59 lasts until midnight."""
+    return due.replace(second=0, microsecond=0) + timedelta(minutes=1)
+
+
+def has_passed(due: datetime) -> bool:
+    return late_from(due) <= timezone.now()
+
+
 def fits(step: Step, due: datetime, meets_at: datetime) -> bool:
     """Whether a deadline is on the right side of its meeting."""
     return due >= meets_at if step == Step.REFLECTION else due <= meets_at

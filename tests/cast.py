@@ -6,12 +6,14 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.text import slugify
 
+from posts.actions.record import record_publishing
 from posts.models import Comment, Post
 from readinggroup.accounts.models import ApiToken, User, digest_of
 from readinggroup.groups.content import Audience
-from readinggroup.groups.models import Group, Member
+from readinggroup.groups.models import Group, Member, Step
 from readings.models import Claim, Reading
 from readings.papers.models import Paper
+from readings.record import complete_step
 
 
 def make_group(slug="lab", **fields):
@@ -65,6 +67,7 @@ def make_claim(reading, member, paper, text="", **fields):
     group = reading.group
     fields.setdefault("audience", Audience.of_writing(group))
     claim = Claim(group=group, reading=reading, member=member, paper=_paper(group, paper), **fields)
+    complete_step(reading, member, Step.CLAIM, at=claim.created_at)
     return _saved(claim, text)
 
 
@@ -76,7 +79,10 @@ def make_post(author, text="Worth reading twice.", *, reading=None, paper=None, 
         "published_at": timezone.now(),
         "paper": paper and _paper(group, paper),
     }
-    return _saved(Post(group=group, author=author, reading=reading, **defaults | fields), text)
+    post = Post(group=group, author=author, reading=reading, **defaults | fields)
+    if not post.deleted_at:
+        record_publishing(post, at=post.published_at)
+    return _saved(post, text)
 
 
 def make_comment(author, on, text="I agree.", **fields):

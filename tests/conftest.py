@@ -8,6 +8,7 @@ from readinggroup.groups import prepared
 
 from . import cast
 from .browser import browser, browser_page, gated_server, live_app, visit  # noqa: F401
+from .reprs import _no_reprs  # noqa: F401
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -28,8 +28,9 @@ def test_from_the_set_up_link_to_the_published_summary(tmp_path, browser_page):
         announce(ada)
         assert len(pages) <= 5, pages
 
+        assert "Room 6115" not in text_of(site.wait_for_mail(BEN, FOCUS)), "Ben has not joined."
         ben, cai, dev = (join(browser_page(), site, address) for address in (BEN, CAI, DEV))
-        assert "Room 6115" in text_of(site.wait_for_mail(BEN, FOCUS))
+        assert "Room 6115" in text_of(site.wait_for_mail(ADA, FOCUS))
         ben.get_by_role("textbox", name="Related paper").fill(RELATED)
         ben.get_by_role("button", name="Claim").click()
         expect(ben.locator("#related")).to_contain_text(RELATED)

@@ -15,10 +15,10 @@ from posts.models import Comment, Kind, Post, Tag
 from posts.summary.actions import publish_summary
 from readinggroup.accounts.models import User
 from readinggroup.groups.content import Audience, Content
-from readinggroup.groups.models import Member, Privacy
+from readinggroup.groups.models import Member, Privacy, Step
 from readinggroup.markup import RENDERER_VERSION
 from readinggroup.search import index
-from readings.models import Absence, Claim, Reading
+from readings.models import Absence, Claim, Completion, Reading
 from readings.papers.models import Paper
 from readings.suggestions.models import Suggestion, Vote
 from tests import cast
@@ -85,6 +85,11 @@ class Seminar:
         Claim.objects.bulk_create(
             self._row(Claim, "", reading=reading, member=member, paper=paper, created_at=begun)
             for member, paper in dict.fromkeys(shares)
+        )
+        Completion.objects.bulk_create(
+            Completion(reading=reading, member=member, step=step, done_at=begun)
+            for member in dict.fromkeys(writers)
+            for step in (Step.CLAIM, Step.COMMENTARY)
         )
         posts = [
             self._post(member, Kind.COMMENTARY, begun + HOUR, reading=reading, paper=paper)

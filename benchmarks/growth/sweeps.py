@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from posts.models import Kind, Post
+from readinggroup.accounts.models import User
 from readinggroup.groups.models import Group, Member
 from readinggroup.outbox.models import Message
 from readinggroup.settings.sweeps import SWEEP_SECONDS
@@ -44,9 +45,12 @@ def fill(groups: int) -> None:
     meetings = [now + timedelta(hours=13) + 3 * DAY - 7 * DAY * week for week in range(WEEKS)]
     for number in range(groups):
         group = Group.objects.create(slug=f"g{number}", name=f"Group {number}")
+        users = User.objects.bulk_create(
+            User(name=f"Member {n}", email=f"{n}@g{number}.invalid") for n in range(MEMBERS)
+        )
         members = Member.objects.bulk_create(
-            Member(group=group, name=f"Member {n}", email=f"{n}@g{number}.invalid", **joined)
-            for n in range(MEMBERS)
+            Member(group=group, user=user, name=user.name, email=user.email, **joined)
+            for user in users
         )
         readings = Reading.objects.bulk_create(
             Reading(

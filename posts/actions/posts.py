@@ -15,6 +15,7 @@ from readings.papers.models import Paper
 
 from ..models import LINE_LENGTH, POST_LENGTH, TAG_LENGTH, Kind, Post, Revision, Tag, tag_slug
 from .checks import audience_under, authorise_author, checked_body
+from .record import record_publishing
 from .saving import TEXT_FIELDS, add_once, follow_text, replacing, sent_before, update
 
 MOST_TAGS = 50
@@ -56,6 +57,7 @@ def publish_post(
     _set_wording(post, title, text, takeaway)
     with transaction.atomic():
         post = add_once(post)
+        record_publishing(post, at=timezone.now())
         if names:
             post.tags.set(_tags(post, names))
     return post
@@ -104,6 +106,8 @@ def change_post(
             )
             post.edited_at = now
         update(post, *EDITED_FIELDS)
+        if not stored.published_at:
+            record_publishing(post, at=now)
         if tags is not None:
             post.tags.set(_tags(post, names))
         follow_text(post, former_html=stored.html if stored.published_at else "")

@@ -10,6 +10,7 @@ from readinggroup.search import index
 
 from ..mails import queue_removal_notice
 from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post
+from .record import record_deleting, record_publishing
 from .saving import update
 
 BATCH = 500
@@ -23,6 +24,8 @@ def delete_writing(*, actor: Member, writing: Post | Comment) -> None:
     writing.deleted_at, writing.is_removed, writing.form_key = timezone.now(), is_removal, ""
     update(writing, "deleted_at", "is_removed", "form_key")
     index.remove("post" if isinstance(writing, Post) else "comment", writing.pk)
+    if isinstance(writing, Post):
+        record_deleting(writing)
     if is_removal:
         queue_removal_notice(writing)
 
@@ -34,6 +37,8 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         raise PermissionDenied(_("An admin removed this, so only an admin can bring it back."))
     writing.deleted_at, writing.is_removed = None, False
     update(writing, "deleted_at", "is_removed")
+    if isinstance(writing, Post):
+        record_publishing(writing, at=timezone.now())
     if writing.is_searchable:
         index.put(writing.search_document())
 

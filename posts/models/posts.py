@@ -75,7 +75,8 @@ def awaiting_commentary(viewer: Viewer) -> models.QuerySet[Reading]:
     if not viewer.member.takes_part:
         return coming.none()
     own = Post.objects.published().filter(author=viewer.member, kind=Kind.COMMENTARY)
-    return coming.exclude(leader=viewer.member).exclude(pk__in=own.values("reading"))
+    owed = coming.exclude(leader=viewer.member).exclude(pk__in=own.values("reading"))
+    return owed.attended_by(viewer.member)
 
 
 class Post(Writing):

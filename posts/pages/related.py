@@ -45,6 +45,9 @@ class Related(NamedTuple):
     own_claim_id: int | None
     can_be_joined: bool
 
+    def __str__(self) -> str:
+        return self.title
+
 
 @dataclass(frozen=True)
 class RelatedPapers:

@@ -31,6 +31,8 @@ class Round(models.Model):
     moment = models.DateTimeField()
     # Set where the reminder is the leader's, since a new leader needs their own.
     leader = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    # The reading's, when this was queued. A newer one calls for another look at who owes.
+    duties_version = models.PositiveIntegerField(default=0)
 
     @cached_property
     def step(self) -> Step | None:
@@ -39,7 +41,7 @@ class Round(models.Model):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.reading_id, self.occasion, self.moment, self.leader_id
+        return self.reading_id, self.occasion, self.moment, self.leader_id, self.duties_version
 
     def is_recorded(self) -> bool:
         return any(each.identity == self.identity for each in self.reading.rounds.all())

@@ -65,7 +65,8 @@ def _before_deadlines(now: datetime) -> Iterator[Round]:
             Exists(readings.filter(pk=OuterRef("reading"))),
             step=step,
         )
-        yield from _new(extensions, step, moment="due", reading_id="reading_id")
+        of_reading = {"reading_id": "reading_id", "duties_version": "reading__duties_version"}
+        yield from _new(extensions, step, moment="due", **of_reading)
 
 
 def _before_meetings() -> Iterator[Round]:
@@ -82,7 +83,7 @@ def _before_meetings() -> Iterator[Round]:
 
 def _new(rows: QuerySet[Any], occasion: str, **fields: str) -> Iterator[Round]:
     """A round for each row that has had none. `fields` maps a round's fields to the rows'."""
-    fields = {"reading_id": "pk", "moment": "meets_at"} | fields
+    fields = {"reading_id": "pk", "moment": "meets_at", "duties_version": "duties_version"} | fields
     same = {ours: OuterRef(theirs) for ours, theirs in fields.items()}
     had_one = Exists(Round.objects.filter(occasion=occasion, **same))
     for values in rows.filter(~had_one).values_list(*fields.values()):

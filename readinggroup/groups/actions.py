@@ -1,5 +1,7 @@
 """Making a group, and changing its settings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
@@ -14,6 +16,7 @@ from django.utils.translation import gettext_lazy
 from readinggroup.accounts.models import User, new_key
 
 from .models import Group, Member, Mode, Step, stand_in_name
+from .signals import group_changed
 from .viewer import authorise
 
 SLUG_LENGTH = 40
@@ -81,18 +84,29 @@ def found_group(
 def change_group(*, actor: Member, **fields: Any) -> None:
     """Readings that exist keep their own times, places and steps."""
     authorise(actor, admin=True, even_archived=fields.keys() == {"privacy"})
-    group = copy(actor.group)
-    for name, value in fields.items():
-        setattr(group, name, value)
-    _validate(group)
-    group.save(update_fields=list(fields))
-    actor.group.refresh_from_db()
+    with _changing(actor.group) as group:
+        for name, value in fields.items():
+            setattr(group, name, value)
+        _validate(group)
+        group.save(update_fields=list(fields))
 
 
 def set_archived(*, actor: Member, archived: bool) -> None:
     authorise(actor, admin=True, even_archived=True)
-    actor.group.archived_at = timezone.now() if archived else None
-    actor.group.save(update_fields=["archived_at"])
+    with _changing(actor.group) as group:
+        group.archived_at = (group.archived_at or timezone.now()) if archived else None
+        group.save(update_fields=["archived_at"])
+
+
+@contextmanager
+def _changing(group: Group) -> Iterator[Group]:
+    """Yields a fresh copy to change and save, so that a refusal leaves `group` as it was."""
+    with transaction.atomic():
+        group.lock()
+        before = Group.objects.get(pk=group.pk)
+        yield (changed := copy(before))
+        group_changed.send(Group, group=changed, before=before)
+    group.refresh_from_db()
 
 
 def revoke_feeds(*, actor: Member) -> None:

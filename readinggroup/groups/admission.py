@@ -9,6 +9,7 @@ from django.utils import timezone
 from readinggroup.accounts.models import User, new_key
 
 from .models import JoinLink, Member
+from .signals import members_started
 
 
 def is_invited(email: str, destination: str) -> bool:
@@ -63,3 +64,5 @@ def fill_place(place: Member, user: User) -> None:
     if user.email:
         place.email, place.invitation_key = user.email, new_key()
     place.save()
+    if place.invited_at:  # A group that has moved here was reminded by its old site.
+        members_started.send(Member, group=place.group, before=[])

@@ -1,5 +1,6 @@
 """A group's join link, and the requests that come through it."""
 
+from copy import copy
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
@@ -18,6 +19,7 @@ from .admission import fill_place
 from .invitations import invite
 from .models import Group, JoinLink, JoinRequest, Member, RosterChange
 from .notifications.actions import notify
+from .signals import members_started
 from .viewer import authorise
 
 MOST_DAYS = 365
@@ -97,10 +99,12 @@ def _admit(user: User, group: Group, *, by: Member | None) -> Member:
             _("Another account in the group has the address %s. Decline this one.") % user.address
         )
     if place.user_id is None or place.removed_at:
+        before = [copy(place)]
         # Naming an admin's address must not make an admin.
         place.is_admin = False
         place.takes_part_from, place.takes_part_until = timezone.now(), None
         place.name, place.removed_at = user.name or place.name, None
         fill_place(place, user)
+        members_started.send(Member, group=group, before=before)
         group.roster_changes.create(member=place, by=by, kind=RosterChange.Kind.JOINED)
     return place

@@ -5,10 +5,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
-from readinggroup.groups.models import Member, Mode
+from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import authorise
 from readings.models import Claim, Reading
 from readings.papers.actions import add_paper
+from readings.record import complete_step, take_back_step
 
 from .details import PaperSource, rendered
 
@@ -38,6 +39,7 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
             defaults={"audience": audience, **said} if remark else {},
             create_defaults={"group": actor.group, "audience": audience, **said},
         )
+        complete_step(reading, actor, Step.CLAIM, at=claim.created_at)
     return claim
 
 
@@ -58,11 +60,13 @@ def change_claim(
     return claim
 
 
+@transaction.atomic
 def withdraw_claim(*, actor: Member, claim: Claim) -> None:
     authorise(actor, claim)
     if claim.member_id != actor.pk and not actor.is_admin:
         raise PermissionDenied(_("Only the member who made a claim, or an admin, can withdraw it."))
     claim.delete()
+    take_back_step(claim.reading, claim.member, Step.CLAIM)
 
 
 def require_claimant(actor: Member, claim: Claim) -> None:

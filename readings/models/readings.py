@@ -5,6 +5,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import TruncDate
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -48,6 +49,15 @@ class ReadingQuerySet(GroupQuerySet["Reading"]):
 
     def coming(self) -> Self:
         return self.filter(meets_at__gt=timezone.now()).order_by("meets_at", "pk")
+
+    def attended_by(self, member: Member) -> Self:
+        """Those that the member neither skips nor is away for."""
+        day = models.OuterRef("local_day")
+        absences = member.absences.filter(
+            Q(reading=models.OuterRef("pk")) | Q(first_day__lte=day, last_day__gte=day)
+        )
+        dated = self.alias(local_day=TruncDate("meets_at", tzinfo=member.group.zone))
+        return dated.exclude(models.Exists(absences))
 
     def without_subject(self) -> Self:
         return self.filter(title="", speaker="", focus=None)
@@ -101,11 +111,15 @@ class Reading(Content, Steps):
     form_key = models.UUIDField(null=True, blank=True)
     uid = models.UUIDField(default=uuid.uuid4)
     sequence = models.PositiveIntegerField(default=0)
+    # Rises when someone may have begun to owe a step, so that reminders are looked at again.
+    duties_version = models.PositiveIntegerField(default=0)
 
     objects = ReadingQuerySet.as_manager()
 
     # A page that has the focus papers at hand can save the query for them.
     known_papers: list[Paper] | None = None
+    # What whoever has just saved it should know.
+    warnings: tuple[str, ...] = ()
 
     class Meta:
         indexes = [
@@ -158,6 +172,11 @@ class Reading(Content, Steps):
     @property
     def is_cancelled(self) -> bool:
         return self.status == self.Status.CANCELLED
+
+    @property
+    def was_told(self) -> bool:
+        """Whether the announcement has gone out. It waits for a title, and skips a past date."""
+        return self.announced_at is not None and (self.notices > 0 or not self.announcement_owed)
 
     @property
     def is_coming(self) -> bool:

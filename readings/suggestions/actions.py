@@ -38,14 +38,17 @@ def suggest_paper(*, actor: Member, paper: str | Citation | Paper, reason: str =
     made.exclude(pk__in=made.waiting()).filter(
         paper__focus__reading__meets_at__lt=timezone.now()
     ).delete()
-    suggestion, is_new = Suggestion.objects.get_or_create(
-        paper=paper, defaults={"group": actor.group, "member": actor, "reason": reason}
+    suggestion, _is_new = Suggestion.objects.update_or_create(
+        paper=paper,
+        defaults={"removed_at": None},
+        create_defaults={"group": actor.group, "member": actor},
     )
     if not made.waiting().exists():
         raise ValidationError({"paper": _("That paper is on the schedule already.")})
-    if not is_new and reason not in suggestion.reason:
-        suggestion.reason = f"{suggestion.reason}\n{reason}".strip()
-        suggestion.save(update_fields=["reason"])
+    own_reasons = suggestion.reasons.filter(member=actor)
+    if reason and not own_reasons.filter(text=reason).exists():
+        own_reasons.delete()
+        suggestion.reasons.create(member=actor, text=reason)
     set_vote(actor=actor, suggestion=suggestion, is_for=True)
     return suggestion
 
@@ -58,11 +61,26 @@ def set_vote(*, actor: Member, suggestion: Suggestion, is_for: bool) -> None:
         suggestion.votes.filter(member=actor).delete()
 
 
-def remove_suggestion(*, actor: Member, suggestion: Suggestion) -> None:
+@transaction.atomic
+def withdraw_suggestion(*, actor: Member, suggestion: Suggestion) -> bool:
+    """Take back one's own vote and reason. True if it stays, because others have backed it."""
     authorise(actor, suggestion)
-    if not suggestion.can_be_removed_by(actor):
-        raise PermissionDenied(_("Only whoever suggested it, or an admin, can remove it."))
+    if suggestion.member_id != actor.pk:
+        raise PermissionDenied(_("Only whoever suggested it can withdraw it."))
+    actor.group.lock()
+    suggestion.votes.filter(member=actor).delete()
+    suggestion.reasons.filter(member=actor).delete()
+    if suggestion.votes.exists() or suggestion.reasons.exists():
+        return True
     suggestion.delete()
+    return False
+
+
+def set_removed(*, actor: Member, suggestion: Suggestion, is_removed: bool) -> None:
+    """Take it off the list, or put it back with its votes."""
+    authorise(actor, suggestion, admin=True)
+    unchanged = Suggestion.objects.filter(pk=suggestion.pk, removed_at__isnull=is_removed)
+    unchanged.update(removed_at=timezone.now() if is_removed else None)
 
 
 def import_suggestions(*, actor: Member, text: str) -> Report:
@@ -104,10 +122,13 @@ def import_suggestions(*, actor: Member, text: str) -> Report:
 
 
 def _reasons_to_skip(actor: Member) -> dict[int, str]:
-    suggested = Suggestion.objects.filter(group=actor.group).values_list("paper", flat=True)
+    suggested = Suggestion.objects.filter(group=actor.group).values_list("paper", "removed_at")
     focus = FocusPaper.objects.filter(reading__group=actor.group).exclude(
         reading__status=Reading.Status.CANCELLED
     )
-    return dict.fromkeys(suggested, _("It is suggested already.")) | dict.fromkeys(
+    return {
+        paper: _("An admin removed it.") if removed_at else _("It is suggested already.")
+        for paper, removed_at in suggested
+    } | dict.fromkeys(
         focus.values_list("paper", flat=True), _("It is the focus paper of a reading.")
     )

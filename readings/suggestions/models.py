@@ -32,13 +32,23 @@ class Suggestion(models.Model):
     group = models.ForeignKey(Group, models.CASCADE, related_name="suggestions")
     paper = models.OneToOneField(Paper, models.RESTRICT, related_name="suggestion")
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="suggestions")
-    reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Set while an admin keeps it off the list. Its votes and reasons stay.
+    removed_at = models.DateTimeField(null=True, blank=True)
 
     objects = SuggestionQuerySet.as_manager()
 
-    def can_be_removed_by(self, member: Member) -> bool:
-        return member.is_admin or member.pk == self.member_id
+
+class Reason(models.Model):
+    """Why one member would like to read the paper."""
+
+    suggestion = models.ForeignKey(Suggestion, models.CASCADE, related_name="reasons")
+    # Empty where it is not known who wrote it.
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="reasons")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Vote(models.Model):

@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -11,6 +11,7 @@ from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
+from readinggroup.shortcuts import get_unless_deleted
 from readings.views.finding import find_reading
 
 from ..actions import choose_paper
@@ -33,9 +34,10 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
     ranked = (
         _suggestions(member)
         .waiting()
+        .filter(removed_at=None)
         .annotate(vote_count=Count("votes"))
         .order_by(F("vote_count").desc(), "-pk")
-        .prefetch_related("paper", "member")
+        .prefetch_related("paper", "member", "reasons__member")
     )
     page = page_of(request, ranked, SUGGESTIONS_PER_PAGE)
     context = {
@@ -46,13 +48,18 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
         "date_to_fill": _date_to_fill(member),
         "may_announce": may_add_readings(member),
     }
+    if member.is_admin:
+        removed = _suggestions(member).exclude(removed_at=None).select_related("paper")
+        context["removed"] = removed.order_by("-removed_at")[:SUGGESTIONS_PER_PAGE]
     return render(request, "suggestions/index.html", context)
 
 
 @member_page
 @require_POST
 def vote(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    suggestion = get_object_or_404(_suggestions(member), pk=pk)
+    suggestion = get_unless_deleted(_suggestions(member), pk=pk)
+    if suggestion is None or suggestion.removed_at:
+        return _no_longer_listed(request, member)
     is_for = request.POST.get("vote") == "yes"
     actions.set_vote(actor=member, suggestion=suggestion, is_for=is_for)
     if "HX-Request" not in request.headers:
@@ -64,8 +71,10 @@ def vote(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def choose(request: HttpRequest, member: Member, pk: int, reading_pk: int) -> HttpResponse:
-    suggestion = get_object_or_404(_suggestions(member), pk=pk)
+    suggestion = get_unless_deleted(_suggestions(member), pk=pk)
     reading = find_reading(member, reading_pk)
+    if suggestion is None or suggestion.removed_at:
+        return _no_longer_listed(request, member)
     with refusals_as_messages(request):
         reading = choose_paper(actor=member, reading=reading, paper=suggestion.paper)
         messages.success(request, _("“%s” is now the focus paper.") % suggestion.paper)
@@ -76,9 +85,17 @@ def choose(request: HttpRequest, member: Member, pk: int, reading_pk: int) -> Ht
 @member_page
 @require_POST
 def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    suggestion = get_object_or_404(_suggestions(member), pk=pk)
-    actions.remove_suggestion(actor=member, suggestion=suggestion)
-    messages.success(request, _("“%s” is off the list.") % suggestion.paper)
+    """Whoever suggested it withdraws their own part. An admin removes it, or puts it back."""
+    suggestion = get_unless_deleted(_suggestions(member), pk=pk)
+    wish, outcome = request.POST.get("do"), _("That suggestion is off the list.")
+    if suggestion and suggestion.member_id == member.pk and wish not in ("remove", "restore"):
+        if actions.withdraw_suggestion(actor=member, suggestion=suggestion):
+            outcome = _("Your vote is withdrawn. Others want this paper too, so it stays.")
+    elif suggestion:
+        actions.set_removed(actor=member, suggestion=suggestion, is_removed=wish != "restore")
+        if wish == "restore":
+            outcome = _("“%s” is back on the list.") % suggestion.paper
+    messages.success(request, outcome)
     return redirect("suggestions:index", member.group.slug)
 
 
@@ -91,6 +108,13 @@ def import_file(request: HttpRequest, member: Member) -> HttpResponse:
             report = actions.import_suggestions(actor=member, text=form.cleaned_data["file"])
     context = {"section": "library", "form": form, "report": report}
     return render(request, "suggestions/import.html", context)
+
+
+def _no_longer_listed(request: HttpRequest, member: Member) -> HttpResponse:
+    messages.info(request, _("That has been taken off the list. You can suggest it again."))
+    if "HX-Request" in request.headers:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return redirect("suggestions:index", member.group.slug)
 
 
 def _suggestions(member: Member) -> SuggestionQuerySet:

@@ -113,10 +113,12 @@ class Walker:
             self.client.cookies[settings.SESSION_COOKIE_NAME] = self.sessions[viewer]
         if line.method != "POST":
             return send(url)
-        return send(url, {"button": ""} | {name: _value(text) for name, text in parse_qsl(form)})
+        return send(
+            url, {"button": ""} | {name: upload_or_text(text) for name, text in parse_qsl(form)}
+        )
 
 
-def _value(text):
+def upload_or_text(text):
     return SimpleUploadedFile(text[1:], UPLOADS[text[1:]]) if text.startswith("@") else text
 
 

@@ -100,6 +100,7 @@ class World:
             "other admin": self.outsider.user,
             "stranger": cast.make_user("Stella"),
         }
+        self.name(admin=self.admin)
         self.name(member=self.member, leader=self.leader, peer=self.peer, quiet=self.quiet)
         self.name(feed_key="xxfeedkey", removed_feed_key="rexs-key", calendar_key="xxcalendarkey")
 
@@ -212,10 +213,12 @@ class World:
         soon, day = from_now(days=3), from_now(days=60).date()
         self.name(
             cancelled=cancelled,
+            offered=offered,
             open_date=plan(23, leader=None),
             swap=SwapOffer.objects.create(offered=offered, wanted=self.reading),
             absence=self.member.absences.create(reading=offered),
             soon=f"{soon:%Y-%m-%dT%H:%M}",
+            tomorrow=f"{from_now(hours=20).astimezone(self.group.zone):%Y-%m-%dT%H:%M}",
             day=day.isoformat(),
             year=self.post.published_at.astimezone(self.group.zone).year,
             month=self.post.published_at.astimezone(self.group.zone).month,

@@ -102,5 +102,5 @@ def test_nothing_is_offered_for_a_skipped_or_an_old_week(group, reading, member)
 def test_queries_do_not_grow(group, member, peer, django_assert_num_queries):
     readings = [cast.make_reading(group, days=days) for days in range(6)]
     Absence.objects.create(member=peer, first_day=readings[0].day, last_day=readings[2].day)
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         assert len([each.state for each in standings(readings, [member, peer])]) == 36

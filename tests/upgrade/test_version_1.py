@@ -21,7 +21,8 @@ pytestmark = pytest.mark.site
 # Not users' data: the frameworks' own tables, the search engine's, and the sweeps' bookkeeping.
 MADE_AFRESH = {"django_", "auth_", "sqlite_", "search_", "hosting_", "progress_round"}
 # Columns whose content lives elsewhere today. A check below finds each in its new home.
-MOVED = {"outbox_message.composer", "outbox_message.arguments"}
+MOVED = {"outbox_message.composer", "outbox_message.arguments", "suggestions_suggestion.reason"}
+MOVED_IN_EXPORT = {"suggestions.reason"}
 
 # Run inside the site. The chat's host is invented, so its messages are written but not posted.
 SEND = """
@@ -122,7 +123,7 @@ def test_an_export_opens_whole(site, tmp_path):
     site.run("import-group", FIXTURES / "export.zip")
     site.run("export-group", "lab", today := tmp_path / "today.zip")
     old, new = tables_of_export(FIXTURES / "export.zip"), tables_of_export(today)
-    assert list(lost(old, new, but=set())) == []
+    assert list(lost(old, new, but=MOVED_IN_EXPORT)) == []
     assert uploads_in(today) == uploads_in(FIXTURES / "export.zip")
 
     for address in FACTS["logins"]:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from posts.actions.record import record_publishing
 from posts.models import Kind, Post
 from readinggroup.groups.models import Member, Mode
 from readinggroup.groups.viewer import Viewer, authorise
@@ -94,6 +95,7 @@ def make_reading(
         reading.save(update_fields=["audience"])
         for post in posts:
             post.reading, post.kind, post.version = reading, kinds[post], post.version + 1
+            record_publishing(post, at=post.published_at or meets_at)
         Post.objects.bulk_update(posts, ["reading", "kind", "version"])
         index.put(*(post.search_document() for post in posts))
     return reading

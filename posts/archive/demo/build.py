@@ -13,7 +13,7 @@ from posts.actions import add_comment, pin_post, publish_post
 from posts.models import Kind, Post
 from posts.summary.actions import publish_summary
 from readinggroup.accounts.models import User
-from readinggroup.groups.models import Group, Member
+from readinggroup.groups.models import Group, Member, Step
 from readings.actions import announce_reading, cancel_reading, claim_paper, plan_reading
 from readings.models import Reading
 from readings.papers.citations import Citation
@@ -104,11 +104,16 @@ class Demo:
         for name, text in reflections.items():
             publish_post(actor=self.people[name], reading=reading, kind=Kind.REFLECTION, text=text)
         announced_at = reading.meets_at - timedelta(days=6)
-        Reading.objects.filter(pk=reading.pk).update(announced_at=announced_at)
-        reading.claims.update(created_at=reading.claim_due - timedelta(hours=5))
+        Reading.objects.filter(pk=reading.pk).update(
+            announced_at=announced_at, announcement_owed=False
+        )
+        claimed_at = reading.claim_due - timedelta(hours=5)
+        reading.claims.update(created_at=claimed_at)
+        reading.completions.filter(step=Step.CLAIM).update(done_at=claimed_at)
         for kind, hours in {Kind.COMMENTARY: -26, Kind.SUMMARY: -4, Kind.REFLECTION: 20}.items():
             written_at = reading.meets_at + timedelta(hours=hours)
             reading.posts.filter(kind=kind).update(published_at=written_at)
+            reading.completions.filter(step=kind).update(done_at=written_at)
 
     def _write_note(self, note: Entry) -> None:
         post = publish_post(

@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from readinggroup.accounts.models import Ticket, User, new_key
 from readinggroup.groups.models import Group, Member, RosterChange
 from readinggroup.outbox.models import Bounce, Message
+from readings.models import Reading
+from readings.record import keeping_record
 
 from ..models import BlogImport
 from ..moving.erasing import erase_rows
@@ -72,8 +74,9 @@ def _forget_blog_names(place: Member) -> None:
 
 def _unsign(place: Member, stand_in: str) -> None:
     now = timezone.now()
-    for traces in (place.absences, place.extensions, place.votes, place.marks, place.drafts):
-        traces.all().delete()
+    with keeping_record(Reading.objects.in_group(place.group), place):
+        for traces in (place.absences, place.extensions, place.votes, place.marks, place.drafts):
+            traces.all().delete()
     # Pages cache a post or comment, with its author's name, by its version.
     place.posts.update(version=F("version") + 1)
     place.comments.update(version=F("version") + 1)

@@ -7,11 +7,13 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
+from django.db.models import Q
 
 from posts.models import Draft
 from posts.summary.models import Part
 from readinggroup.accounts.models import User
 from readinggroup.groups.models import Member
+from readings.suggestions.models import Suggestion
 
 from ..blogs.staging import STAGED
 from ..moving.files import add_file, attachment_path
@@ -81,8 +83,10 @@ def _pieces(place: Member) -> Iterator[Piece]:
         yield f"drafts/unsent-{draft.pk}", draft.text, about | {"date": draft.saved_at}
     for claim in place.claims.select_related("paper").iterator():
         yield f"claims/{claim.pk}", claim.text, {"paper": claim.paper, "date": claim.created_at}
-    for idea in place.suggestions.select_related("paper").iterator():
-        yield f"suggestions/{idea.pk}", idea.reason, {"paper": idea.paper, "date": idea.created_at}
+    backed = Suggestion.objects.filter(Q(member=place) | Q(reasons__member=place)).distinct()
+    for idea in backed.select_related("paper").prefetch_related("reasons"):
+        text = "\n".join(each.text for each in idea.reasons.all() if each.member_id == place.pk)
+        yield f"suggestions/{idea.pk}", text, {"paper": idea.paper, "date": idea.created_at}
     if place.removed_at:
         return  # Admins can change the rest, and may have done so since.
     for part in Part.objects.filter(published_in__author=place).exclude(text="").iterator():

@@ -19,7 +19,7 @@ from readinggroup.groups.content import Content
 from readinggroup.groups.models import Member
 from readinggroup.search import index
 from readings.models import Claim, Reading
-from readings.suggestions.models import Suggestion
+from readings.suggestions.models import Reason
 
 from ..moving.tables import in_batches
 
@@ -54,7 +54,7 @@ def remove_name(place: Member, user: User, *, stand_in: str) -> None:
     own.apply(place.comments.all(), "text")
     own.apply(place.claims.all(), "text")
     own.apply(place.leads.all(), "text")
-    own.apply(place.suggestions.all(), "reason")
+    own.apply(place.reasons.all(), "text")
     own.apply(Attachment.objects.filter(uploader=place), "name")
     own.apply(Quote.objects.filter(post__author=place), "text")
 
@@ -65,7 +65,7 @@ def remove_name(place: Member, user: User, *, stand_in: str) -> None:
 
     for model in (Post, Comment, Claim, Reading, Part, Quote):
         elsewhere.apply(model._default_manager.filter(group=group, text__contains="@"), "text")
-    elsewhere.apply(Suggestion.objects.filter(group=group, reason__contains="@"), "reason")
+    elsewhere.apply(Reason.objects.filter(suggestion__group=group, text__contains="@"), "text")
     elsewhere.apply(Revision.objects.filter(post__group=group, text__contains="@"), "text")
     elsewhere.apply(Draft.objects.filter(author__group=group, text__contains="@"), "text")
 

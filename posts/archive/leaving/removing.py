@@ -34,7 +34,8 @@ def remove_published_writing(place: Member) -> None:
         # Their wording of a summary stays in its draft after the summary itself has gone.
         Part.objects.filter(reading__leader=place, published_in=None).delete()
         place.claims.all().delete()
-        place.suggestions.update(member=None, reason="")
+        place.suggestions.update(member=None)
+        place.reasons.all().delete()
 
 
 def _delete_comments(comments: QuerySet[Comment]) -> None:

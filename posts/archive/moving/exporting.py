@@ -21,7 +21,18 @@ from readings.papers.models import Alias, Paper
 from .files import add_file, file_path
 from .links import ANY_SITE, Home, relink
 from .static_copy import StaticCopy
-from .tables import FORMAT, GROUP, MANIFEST, TABLES, VERSION, Record, Table, in_batches, whole_view
+from .tables import (
+    FORMAT,
+    GROUP,
+    MANIFEST,
+    TABLES,
+    VERSION,
+    Record,
+    Table,
+    in_batches,
+    sheet_path,
+    whole_view,
+)
 
 # A table is cut into files of about this size, so that neither side holds it whole.
 SHEET_CHARACTERS = 500_000
@@ -80,7 +91,9 @@ class _Writer:
     def _write_sheets(self, table: Table, records: Iterable[Record]) -> int:
         count = 0
         for number, lines in enumerate(_sheets(map(_as_json, records)), start=1):
-            self.archive.writestr(table.path(number), "[\n" + ",\n".join(lines) + "\n]\n")
+            self.archive.writestr(
+                sheet_path(table.name, number), "[\n" + ",\n".join(lines) + "\n]\n"
+            )
             count += len(lines)
         return count
 

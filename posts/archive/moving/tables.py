@@ -11,15 +11,15 @@ from posts.models import Attachment, Comment, Post, Tag
 from posts.summary.models import Mark, Part, Quote
 from readinggroup.groups.models import Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
-from readings.models import Absence, Claim, Extension, FocusPaper, Reading
+from readings.models import Absence, Claim, Completion, Extension, FocusPaper, Reading, SettledDuty
 from readings.papers.models import Alias, Paper
-from readings.suggestions.models import Suggestion, Vote
+from readings.suggestions.models import Reason, Suggestion, Vote
 
 from ..blogs.staging import STAGED
 from ..models import BlogAuthor
 
-# Raise this when an older release would misread the zip.
-VERSION = 1
+# Raise this when a released format changes, and teach `upgrading` to read the old one.
+VERSION = 2
 FORMAT = "readinggroup group"
 MANIFEST = "group.json"
 BATCH = 100
@@ -46,8 +46,9 @@ class Table:
         """Whether other rows refer to this table's."""
         return any(field.related_model is self.model for table in TABLES for field in table.fields)
 
-    def path(self, sheet: int) -> str:
-        return f"data/{self.name}-{sheet}.json"
+
+def sheet_path(table_name: str, number: int) -> str:
+    return f"data/{table_name}-{number}.json"
 
 
 def whole_view(group: Group) -> Viewer:
@@ -139,7 +140,7 @@ TABLES = [
         Reading,
         f"""status format title speaker abstract bio text audience leader needs_leader meets_at
         place call_url {_STEPS} claim_due commentary_due reflection_due notices announced_at
-        cancel_reason uid sequence""",
+        announcement_owed cancel_reason uid sequence""",
         _readings,
     ),
     Table(
@@ -158,7 +159,25 @@ TABLES = [
     Table(
         "extensions", Extension, "reading member step due", _under(Extension, "reading", _readings)
     ),
-    Table("suggestions", Suggestion, "paper member reason created_at", _visible(Suggestion)),
+    Table(
+        "completions",
+        Completion,
+        "reading member step done_at",
+        _under(Completion, "reading", _readings),
+    ),
+    Table(
+        "settled_duties",
+        SettledDuty,
+        "reading member step due is_expected is_excused",
+        _under(SettledDuty, "reading", _readings),
+    ),
+    Table("suggestions", Suggestion, "paper member created_at removed_at", _visible(Suggestion)),
+    Table(
+        "reasons",
+        Reason,
+        "suggestion member text",
+        _under(Reason, "suggestion", _visible(Suggestion)),
+    ),
     Table("votes", Vote, "suggestion member", _under(Vote, "member", _members)),
     Table("tags", Tag, "name slug", _tags),
     Table(

@@ -16,7 +16,8 @@ from django.core.files import File
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from .tables import FORMAT, MANIFEST, TABLES, VERSION, Record, Table
+from .tables import FORMAT, MANIFEST, VERSION, Record, Table, sheet_path
+from .upgrading import FROM_VERSION_1
 
 MB = 1024 * 1024
 MOST_BYTES = 50 * 1024 * MB
@@ -57,13 +58,24 @@ class Package:
                     pass
 
     def records(self, table: Table) -> Iterator[Record]:
-        missing = self.manifest["counts"][table.name]
+        if self.manifest["version"] == VERSION or table.name not in FROM_VERSION_1:
+            yield from self._stored(table.name)
+            return
+        try:
+            yield from FROM_VERSION_1[table.name](self._stored)
+        except (KeyError, TypeError):
+            raise damaged(table.name) from None
+
+    def _stored(self, name: str) -> Iterator[Record]:
+        missing = self.manifest["counts"].get(name)
+        if missing is None:
+            raise damaged(MANIFEST)
         for number in count(1):
             if not missing:
                 return
-            sheet = self._json(table.path(number))
+            sheet = self._json(sheet_path(name, number))
             if not isinstance(sheet, list) or len(sheet) > missing:
-                raise damaged(table.path(number))
+                raise damaged(sheet_path(name, number))
             missing -= len(sheet)
             yield from sheet
 
@@ -103,12 +115,12 @@ class Package:
             raise ValidationError(
                 _("A newer readinggroup wrote that export. Upgrade this site, then import it.")
             )
-        if version != VERSION or not isinstance(counts, dict):
+        if version not in (1, VERSION) or not isinstance(counts, dict):
             raise damaged(MANIFEST)
-        sizes = [counts.get(table.name) for table in TABLES]
+        sizes = counts.values()
         if not all(isinstance(size, int) and size >= 0 for size in sizes):
             raise damaged(MANIFEST)
-        if sum(filter(None, sizes)) > MOST_RECORDS:
+        if sum(sizes) > MOST_RECORDS:
             raise ValidationError(
                 _("The export is too large: it has over %s records.") % f"{MOST_RECORDS:,}"
             )

@@ -80,7 +80,8 @@ def _fold_suggestions(keep: Paper, drop: Paper) -> None:
     dropped = Suggestion.objects.filter(paper=drop).first()
     if kept and dropped:
         dropped.votes.exclude(member__votes__suggestion=kept).update(suggestion=kept)
-        kept.reason = "\n".join(filter(None, dict.fromkeys([kept.reason, dropped.reason])))
+        dropped.reasons.update(suggestion=kept)
+        kept.removed_at = kept.removed_at and dropped.removed_at
         kept.created_at = max(kept.created_at, dropped.created_at)
         kept.save()
         dropped.delete()

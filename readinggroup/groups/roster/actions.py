@@ -14,6 +14,7 @@ from readinggroup.accounts.models import new_key
 
 from ..invitations import invite
 from ..models import Group, Member, MemberQuerySet, RosterChange
+from ..signals import members_started
 from ..viewer import authorise
 
 Kind = RosterChange.Kind
@@ -39,7 +40,10 @@ def set_taking_part(*, actor: Member, members: Sequence[Member], takes_part: boo
     if not takes_part:
         return _change(actor, places.filter(_TAKES_PART), Kind.LISTENS, takes_part_until=now)
     fields = {"takes_part_from": now, "takes_part_until": None}
-    return _change(actor, places.exclude(_TAKES_PART), Kind.TAKES_PART, **fields)
+    before = list(places.exclude(_TAKES_PART))
+    _change(actor, places.exclude(_TAKES_PART), Kind.TAKES_PART, **fields)
+    members_started.send(Member, group=actor.group, before=before)
+    return len(before)
 
 
 def remove_members(*, actor: Member, members: Sequence[Member]) -> int:
@@ -58,8 +62,10 @@ def restore_members(*, actor: Member, members: Sequence[Member]) -> int:
     authorise(actor, *members, admin=True)
     places = _held(actor, members).exclude(removed_at=None).exclude(email="")
     restored = list(places)
-    places.filter(takes_part_until=F("removed_at")).update(takes_part_until=None)
+    stopped = places.filter(takes_part_until=F("removed_at"))
+    stopped.update(takes_part_from=timezone.now(), takes_part_until=None)
     _change(actor, places, Kind.RESTORED, removed_at=None)
+    members_started.send(Member, group=actor.group, before=restored)
     for place in restored:
         place.removed_at = None
     invite(restored, inviter=actor)

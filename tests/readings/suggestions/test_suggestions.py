@@ -31,7 +31,9 @@ def test_the_most_wanted_comes_first(member, peer, signed_in):
     suggest_paper(actor=peer, paper="Sand stays")
     client.post(url("index"), {"paper": "mud moves!", "reason": "<b>New</b>"})
     assert listed(client) == [("Mud moves", 2), ("Sand stays", 1)]
-    assert "Short<br>&lt;b&gt;New" in client.get(url("index")).text
+    page = client.get(url("index")).text
+    assert "Pat Peer:</bdi> <bdi>Short<" in page
+    assert "Mia Member:</bdi> <bdi>&lt;b&gt;New" in page
 
 
 def test_a_vote_counts_once_and_can_be_taken_back(member, peer, signed_in):
@@ -63,6 +65,39 @@ def test_only_its_author_or_an_admin_removes_a_suggestion(admin, member, peer, s
     assert signed_in(peer).post(remove).status_code == 403
     signed_in(admin).post(remove)
     assert listed(signed_in(member)) == []
+
+
+def test_withdrawing_a_suggestion_takes_only_ones_own_vote_and_reason(member, peer, signed_in):
+    suggestion = suggest_paper(actor=member, paper="Mud moves", reason="Short")
+    suggest_paper(actor=peer, paper="Mud moves", reason="New")
+    client = signed_in(member)
+    assert "so it stays" in client.post(url("remove", suggestion.pk), follow=True).text
+    assert listed(client) == [("Mud moves", 1)]
+    assert [(each.member, each.text) for each in suggestion.reasons.all()] == [(peer, "New")]
+
+
+def test_an_admins_removal_can_be_undone_with_every_vote(admin, member, peer, signed_in):
+    suggestion = suggest_paper(actor=member, paper="Mud moves")
+    suggest_paper(actor=peer, paper="Mud moves")
+    client = signed_in(admin)
+    assert "Put back" in client.post(url("remove", suggestion.pk), follow=True).text
+    assert (
+        signed_in(member).post(url("remove", suggestion.pk), {"do": "restore"}).status_code == 403
+    )
+    client.post(url("remove", suggestion.pk), {"do": "restore"})
+    assert listed(client) == [("Mud moves", 2)]
+
+
+@pytest.mark.parametrize("remover", ["member", "admin"])
+def test_a_vote_from_a_stale_page_is_told_why_it_did_not_count(
+    request, member, peer, signed_in, remover
+):
+    suggestion, client = suggest_paper(actor=member, paper="Mud moves"), signed_in(peer)
+    signed_in(request.getfixturevalue(remover)).post(url("remove", suggestion.pk))
+    reply = client.post(url("vote", suggestion.pk), {"vote": "yes"}, headers={"HX-Request": "true"})
+    assert reply["HX-Refresh"] == "true"
+    assert "has been taken off the list" in client.get(url("index")).text
+    assert not peer.votes.exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

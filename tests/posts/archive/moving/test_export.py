@@ -26,7 +26,7 @@ PAGE, ZIP = "/g/lab/settings/export/", "/g/lab/settings/export/zip/"
 def test_the_zip_has_every_table_the_files_and_bibtex(term):
     entries = exported(term)
     manifest = json.loads(entries["group.json"])
-    assert manifest["version"] == 1
+    assert manifest["version"] == 2
     assert all(manifest["counts"].values())
     assert manifest["counts"]["posts"] == 3
     assert entries["files/paper-1.pdf"] == b"%PDF sheep"

@@ -138,7 +138,7 @@ def test_refusals_name_their_cause_and_leave_nothing(term, monkeypatch):
         (without("data/summary_quotes-1.json"), "new", "quotes-1.json is missing"),
         (zipped(entries | {"data/posts-1.json": "[" * 100_000}), "new", "cannot be read"),
         (zipped(entries | {"data/posts-1.json": " " * 9_000_000}), "new", "too large"),
-        (zipped(edited(entries, "group.json", version=2)), "new", "newer readinggroup"),
+        (zipped(edited(entries, "group.json", version=3)), "new", "newer readinggroup"),
         (bad("members", email="LEE@example.org"), "new", "members, email"),
         (bad("papers", url="javascript:alert(1)"), "new", "papers 1, url"),
         (bad("posts", author=99), "new", "posts 1, author"),
