@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from .models import Comment, Post
-from .views import comments, files, history, posts, trash, typing_aids
+from .views import comments, drafts, files, history, posts, trash, typing_aids
 
 one_post = [
     path("comments/", comments.comment_on_post, name="comment_on_post"),
@@ -32,7 +32,7 @@ one_group: list[URLPattern | URLResolver] = [
     path("write/upload/", typing_aids.upload, name="upload"),
     path("write/names/", typing_aids.names, name="names"),
     path("drafts/", trash.mine, name="mine"),
-    path("drafts/<id:pk>/discard/", trash.discard, name="discard"),
+    path("drafts/<id:pk>/discard/", drafts.discard, name="discard"),
     path("files/<slug:key>/", files.file, name="file"),
     path("files/<slug:key>/delete/", files.detach, name="detach"),
 ]

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Any
@@ -17,6 +18,7 @@ from readings.models import Reading
 from ..models import TRASH_KEEPS, Attachment, Comment, Draft, Post, Revision
 from .checks import audience_under
 
+FILE_LINK = re.compile(r"/files/([0-9a-f]{16})\b")
 FILE_BYTES = 25 * 1024 * 1024
 FILES_A_DAY = 200
 NAME_LENGTH = 100
@@ -68,6 +70,15 @@ def _check_upload(actor: Member, path: PurePosixPath, size: int) -> None:
     else:
         return
     raise ValidationError(problem % {"name": path.name, "most": FILES_A_DAY})
+
+
+def link_files(writing: Post | Comment, *, former_html: str) -> None:
+    if FILE_LINK.search(writing.html) or FILE_LINK.search(former_html):
+        owner = "post" if isinstance(writing, Post) else "comment"
+        keys = set(FILE_LINK.findall(writing.html))
+        writing.attachments.exclude(key__in=keys).update(**{owner: None})
+        linked = Attachment.objects.loose().filter(uploader=writing.author, key__in=keys)
+        linked.update(**{owner: writing})
 
 
 def detach_file(*, actor: Member, attachment: Attachment) -> None:

@@ -1,6 +1,5 @@
 """The steps that every write to a post or a comment shares."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -12,11 +11,11 @@ from django.shortcuts import get_object_or_404
 from readinggroup.search import index
 
 from ..mails import queue_news_of
-from ..models import Attachment, Comment, Post
+from ..models import Comment, Post
 from .checks import StaleTextError
+from .files import link_files
 
 Written = TypeVar("Written", Post, Comment)
-FILE_LINK = re.compile(r"/files/([0-9a-f]{16})\b")
 TEXT_FIELDS = ("text", "html", "renderer_version", "edited_at")
 
 
@@ -61,10 +60,5 @@ def update(writing: Post | Comment, *fields: str) -> None:
 def follow_text(writing: Post | Comment, *, former_html: str) -> None:
     """Bring the search index, the files and the mail into step with a saved text."""
     index.put(writing.search_document())
-    if FILE_LINK.search(writing.html) or FILE_LINK.search(former_html):
-        owner = "post" if isinstance(writing, Post) else "comment"
-        keys = set(FILE_LINK.findall(writing.html))
-        writing.attachments.exclude(key__in=keys).update(**{owner: None})
-        linked = Attachment.objects.loose().filter(uploader=writing.author, key__in=keys)
-        linked.update(**{owner: writing})
+    link_files(writing, former_html=former_html)
     queue_news_of(writing, former_html=former_html)

@@ -16,9 +16,8 @@ from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
 
 from .. import actions
-from ..actions.drafts import discard_draft
 from ..models import TRASH_KEEPS, Comment, Kind, Post
-from ..sheets import Place, Sheet
+from ..sheets import Place
 
 UNPUBLISHED_PER_PAGE = 50
 
@@ -51,15 +50,6 @@ def _trash(model: Model, member: Member) -> QuerySet[Post | Comment]:
     now = timezone.now()
     recent = Q(deleted_at__range=(now - TRASH_KEEPS, now))
     return model.objects.in_group(member.group).filter(whose & recent).select_related("author")
-
-
-@member_page
-@require_POST
-def discard(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    draft = get_object_or_404(member.drafts, pk=pk)
-    # A page of drafts can be stale too, so it names the text that it showed.
-    discard_draft(sheet=Sheet(Place.of(draft), stamp=request.POST.get("stamp", "")))
-    return redirect("posts:mine", member.group.slug)
 
 
 @member_page
