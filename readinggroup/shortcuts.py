@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from typing import TypeVar
 
+from django.contrib import messages
 from django.db.models import Model, QuerySet
-from django.http import Http404
+from django.http import Http404, HttpRequest
 
 Row = TypeVar("Row", bound=Model)
 
@@ -12,3 +14,9 @@ def get_unless_deleted(rows: QuerySet[Row], **lookup: object) -> Row | None:
     if row is None and rows.model._base_manager.filter(**lookup).exists():
         raise Http404
     return row
+
+
+def report(request: HttpRequest, success: str, warnings: Iterable[str]) -> None:
+    messages.success(request, success)
+    for warning in warnings:
+        messages.warning(request, warning)

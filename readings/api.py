@@ -1,5 +1,6 @@
 from datetime import date, datetime, time
 from typing import Annotated, cast
+from uuid import NAMESPACE_URL, uuid5
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.shortcuts import get_object_or_404
@@ -69,6 +70,7 @@ class ReadingOut(Schema):
     claims_due: datetime = Field(validation_alias="claim_due")
     commentary_due: datetime
     reflection_due: datetime
+    warnings: list[str] = Field(description="What a page would have asked or pointed out.")
 
     @staticmethod
     def resolve_url(reading: Reading) -> str:
@@ -98,6 +100,8 @@ def announce_reading(request: ApiRequest, slug: str, body: NewReading) -> Readin
     details = _details(member, body, usual_hour=member.group.hour)
     if body.leader is None and not member.is_admin:
         details.update({"leader": member, "needs_leader": True})
+    # The same call again finds the reading that the first one made.
+    details["form_key"] = uuid5(NAMESPACE_URL, f"{member.pk} {body.model_dump_json()}")
     return actions.announce_reading(actor=member, **details)
 
 

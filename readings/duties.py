@@ -25,6 +25,10 @@ class Duty(NamedTuple):
     is_expected: bool
     is_excused: bool
 
+    @property
+    def is_owed(self) -> bool:
+        return self.is_expected and not self.is_excused
+
 
 class Duties:
     """The duties of these members in these readings, as they stand at this moment."""
@@ -80,7 +84,7 @@ def own_deadlines(
         reading: {
             step: duty.due
             for step in reading.expected_steps
-            if (duty := duties.if_held(reading, member, step)).is_expected and not duty.is_excused
+            if (duty := duties.if_held(reading, member, step)).is_owed
         }
         for reading in readings
     }
@@ -91,7 +95,7 @@ def is_finished(reading: Reading) -> bool:
     return (
         reading.was_told
         and bool(reading.expected_steps)
-        and all(has_passed(reading.due(step)) for step in reading.steps)
+        and reading.is_past_its_deadlines
         and all(map(has_passed, reading.extensions.values_list("due", flat=True)))
     )
 

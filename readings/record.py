@@ -14,6 +14,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from readinggroup.groups.models import Member, Step
 
@@ -23,8 +24,6 @@ from .models import Completion, Reading, SettledDuty
 
 
 class Change(NamedTuple):
-    """A change to a duty that was still to come, or has come again."""
-
     member: Member
     step: Step
     old: Duty
@@ -49,10 +48,12 @@ def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) 
         if new.due > old.due and not has_passed(new.due):
             reopened[reading.pk, step].append(member.pk)
             changes.append(Change(member, step, old, new))
-        elif not (old.is_expected or new.is_expected):
-            continue
         elif has_passed(old.due):
+            if not (old.is_expected or new.is_expected):
+                continue
             kept = old._replace(due=max(old.due, new.due))
+            if new.is_owed and not old.is_expected:
+                changes.append(Change(member, step, old, kept, is_waived=True))
         elif _is_sprung(old, new, is_typed=step in typed):
             kept = old._replace(due=new.due, is_expected=old.is_expected and old.is_excused)
             changes.append(Change(member, step, old, kept, is_waived=True))
@@ -77,11 +78,11 @@ def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) 
 
 def _is_sprung(old: Duty, new: Duty, *, is_typed: bool) -> bool:
     """Whether the change asks for something that there is no time left to do."""
-    if not new.is_expected or new.is_excused:
+    if not new.is_owed:
         return False
     if has_passed(new.due):
         return True
-    is_new = not old.is_expected or old.is_excused or (new.due < old.due and not is_typed)
+    is_new = not old.is_owed or (new.due < old.due and not is_typed)
     return is_new and new.due < timezone.now() + LEAST_NOTICE
 
 
@@ -122,3 +123,20 @@ def take_back_step(reading: Reading, member: Member, step: Step) -> None:
         review_reminders(Reading.objects.filter(pk=reading.pk))
     if step == Step.COMMENTARY:
         take_back_step(reading, member, Step.CLAIM)
+
+
+def warnings_of(changes: Iterable[Change]) -> tuple[str, ...]:
+    """Tells whoever made the changes who has been let off what."""
+    waived = defaultdict(list)
+    for change in changes:
+        if change.is_waived:
+            waived[change.step].append(change.member)
+    return tuple(
+        ngettext(
+            "%(step)s: there is no time left, so it is not expected of %(name)s.",
+            "%(step)s: there is no time left, so it is not expected of %(count)d people.",
+            len(members),
+        )
+        % {"step": step.label, "name": members[0], "count": len(members)}
+        for step, members in waived.items()
+    )

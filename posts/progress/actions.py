@@ -17,7 +17,10 @@ from .models import Occasion, Round
 
 
 def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
-    """Mail those who are past a deadline and could still catch up. Once a day at most."""
+    """Mail those who are past a deadline and could still catch up. Once a day at most.
+
+    Returns those whom this call has queued a nudge for.
+    """
     authorise(actor, reading)
     require_leader(actor, reading)
     behind = [
@@ -25,11 +28,14 @@ def nudge_members(*, actor: Member, reading: Reading) -> list[Member]:
     ]
     if not behind:
         raise ValidationError(_("Nobody is behind, so no nudge was sent."))
-    members = list({standing.member: None for standing in behind})
+    members = list({standing.member: None for standing in behind if standing.member.user_id})
+    if not members:
+        raise ValidationError(_("Those who are behind have not joined yet, so no nudge was sent."))
     today = todays_nudge(reading)
     with transaction.atomic():
+        actor.group.lock()
         if today.is_recorded():
-            raise ValidationError(_("They have had a nudge today. You can send one tomorrow."))
+            return []
         today.save()
         notify(
             members=members,

@@ -29,7 +29,7 @@ class Week:
 
     @property
     def is_behind(self) -> bool:
-        return any(step.is_behind for step in self.steps)
+        return not self.member.removed_at and any(step.is_behind for step in self.steps)
 
     @property
     def state(self) -> State:
@@ -83,7 +83,8 @@ def records(readings: Sequence[Reading], members: Sequence[Member]) -> list[Reco
     for column, reading in enumerate(readings):
         if reading.leader_id in cells:
             # A week that the member led counts as on time.
-            state = State.OPEN if reading.is_coming else State.ON_TIME
+            is_open = reading.is_coming and not reading.is_past_its_deadlines
+            state = State.OPEN if is_open else State.ON_TIME
             cells[reading.leader_id][column] = Cell(state, "led", _("Leader"))
     return [Record(member, cells[member.pk], member.group.best_weeks) for member in members]
 

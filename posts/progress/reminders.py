@@ -75,20 +75,24 @@ def _queue(batch: list[Round]) -> None:
     recipients: list[list[Member]] = []
     for round_ in batch:
         round_.reading = readings[round_.reading_id]
-        if _announcement_stands_in(round_):
-            recipients.append([])
-        elif round_.step:
-            recipients.append(owing[round_.reading_id, round_.occasion, round_.moment])
+        if round_.step:
+            concerned = owing[round_.reading_id, round_.occasion, round_.moment]
         else:
-            recipients.append([member for member in members if _concerns(round_, member)])
+            concerned = [member for member in members if _concerns(round_, member)]
+        recipients.append([each for each in concerned if not _announcement_stands_in(round_, each)])
     with transaction.atomic():
         for round_, its_recipients in zip(batch, recipients, strict=True):
             _notify(round_, its_recipients)
         Round.objects.bulk_create(batch)
 
 
-def _announcement_stands_in(round_: Round) -> bool:
+def _announcement_stands_in(round_: Round, member: Member) -> bool:
+    """Whether the member has only just had the announcement."""
     reading = round_.reading
+    if reading.announced_at is None:
+        return False
+    if round_.step and member.takes_part_from and member.takes_part_from > reading.announced_at:
+        return False
     if round_.step:
         notice = reading.group.reminder_notice
     elif round_.occasion == Occasion.NO_SUMMARY:
@@ -97,7 +101,7 @@ def _announcement_stands_in(round_: Round) -> bool:
         notice = FRESH_ANNOUNCEMENT
     else:
         return False
-    return reading.announced_at is not None and reading.announced_at > round_.moment - notice
+    return reading.announced_at > round_.moment - notice
 
 
 def _concerns(round_: Round, member: Member) -> bool:

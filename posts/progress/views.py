@@ -2,7 +2,7 @@ from collections import defaultdict
 from datetime import date
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,8 +18,8 @@ from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
 from readinggroup.spreadsheets import csv_download
-from readings.absences.actions import skip_reading, unskip_reading
-from readings.models import Reading
+from readings.absences.actions import excuse_member
+from readings.models import Absence, Reading
 from readings.views.finding import find_own_reading, find_reading
 
 from . import actions
@@ -34,7 +34,7 @@ USUAL_WEEKS = 30
 def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_own_reading(member, pk)
     steps = defaultdict(list)
-    for standing in standings([reading], _participants(member).exclude(leads=reading)):
+    for standing in standings([reading], _participants(member, [reading]).exclude(leads=reading)):
         steps[standing.member].append(standing)
     weeks = [Week(each, own_steps) for each, own_steps in steps.items()]
     context = {
@@ -42,7 +42,7 @@ def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "weeks": sorted(weeks, key=lambda week: not week.is_behind),
         "behind": sum(week.is_behind for week in weeks),
         "nudged_today": actions.todays_nudge(reading).is_recorded(),
-        "excused": set(reading.absences.values_list("member", flat=True)),
+        "excused": set(Absence.objects.skips_of(reading).values_list("member", flat=True)),
     }
     return render(request, "progress/reading.html", context)
 
@@ -55,7 +55,8 @@ def nudge(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         text = ngettext(
             "A nudge for %d person is queued.", "Nudges for %d people are queued.", count
         )
-        messages.success(request, text % count)
+        had_one = _("They have had a nudge today. You can send another tomorrow.")
+        messages.success(request, text % count if count else had_one)
     return redirect("progress:reading", member.group.slug, pk)
 
 
@@ -63,8 +64,10 @@ def nudge(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def excuse(request: HttpRequest, admin: Member, pk: int, member_pk: int) -> HttpResponse:
     member = get_object_or_404(admin.group.members, pk=member_pk)
-    action = unskip_reading if "undo" in request.POST else skip_reading
-    action(actor=admin, reading=find_reading(admin, pk), member=member)
+    is_excused = "undo" not in request.POST
+    excuse_member(
+        actor=admin, reading=find_reading(admin, pk), member=member, is_excused=is_excused
+    )
     row = f"member-{member.pk}"
     return redirect(reverse("progress:reading", args=[admin.group.slug, pk], fragment=row))
 
@@ -79,7 +82,7 @@ def participation(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(request.get_full_path())
     period = _period(request, member)
     readings = _readings_in(period, member)
-    page = page_of(request, _shown_to(member), MEMBERS_PER_PAGE)
+    page = page_of(request, _shown_to(member, readings), MEMBERS_PER_PAGE)
     context = {
         "readings": readings,
         "records": records(readings, page.rows),
@@ -97,16 +100,23 @@ def participation_csv(request: HttpRequest, member: Member) -> HttpResponse:
     if period.errors:
         page = reverse("progress:participation", args=[member.group.slug], query=request.GET)
         return redirect(page)
-    rows = as_table(_readings_in(period, member), list(_shown_to(member)), member.group.best_weeks)
+    readings = _readings_in(period, member)
+    rows = as_table(readings, list(_shown_to(member, readings)), member.group.best_weeks)
     return csv_download(rows, filename=f"{member.group.slug}-participation.csv")
 
 
-def _participants(member: Member) -> QuerySet[Member]:
-    return member.group.members.current().exclude(takes_part_from=None).order_by("name", "pk")
+def _participants(member: Member, readings: list[Reading]) -> QuerySet[Member]:
+    """Former members stay in the weeks that they were there for."""
+    members = member.group.members.exclude(takes_part_from=None).order_by("name", "pk")
+    deadlines = [reading.due(step) for reading in readings for step in reading.steps]
+    was_there = Q(takes_part_until__gt=min(deadlines, default=timezone.now()))
+    has_led = Q(pk__in={reading.leader_id for reading in readings})
+    return members.filter(Q(removed_at=None) | was_there | has_led)
 
 
-def _shown_to(member: Member) -> QuerySet[Member]:
-    return _participants(member) if member.is_admin else _participants(member).filter(pk=member.pk)
+def _shown_to(member: Member, readings: list[Reading]) -> QuerySet[Member]:
+    members = _participants(member, readings)
+    return members if member.is_admin else members.filter(pk=member.pk)
 
 
 def _period(request: HttpRequest, member: Member) -> PeriodForm:

@@ -1,36 +1,51 @@
 """Letting a member off, or giving them longer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
 from readinggroup.times import moment
 from readings import dates
-from readings.actions.readings import require_leader
-from readings.models import Absence, Extension, Reading
+from readings.actions.readings import require_corrector, require_leader
+from readings.models import Absence, Extension, Reading, ReadingQuerySet
+from readings.notices.actions import tell_of_deadlines
+from readings.record import Change, keeping_record, review_reminders, warnings_of
 
 LONGEST_ABSENCE_DAYS = 366
 MOST_SPANS = 100
 
 
-def skip_reading(*, actor: Member, reading: Reading, member: Member | None = None) -> None:
-    """Owe nothing for this reading. Only an admin excuses another, or a week that is over."""
-    member = member or actor
-    authorise(actor, reading, member, admin=member != actor)
-    if not reading.is_coming and not actor.is_admin:
+def skip_reading(*, actor: Member, reading: Reading) -> None:
+    """Owe nothing more for this reading. What was missed before stays missed."""
+    authorise(actor, reading)
+    if not reading.is_coming:
         raise ValidationError(_("This meeting has taken place. An admin can still excuse you."))
-    Absence.objects.get_or_create(member=member, reading=reading)
+    with keeping_record([reading], actor):
+        Absence.objects.get_or_create(member=actor, reading=reading)
 
 
-def unskip_reading(*, actor: Member, reading: Reading, member: Member | None = None) -> None:
-    member = member or actor
-    authorise(actor, reading, member, admin=member != actor)
-    Absence.objects.filter(member=member, reading=reading).delete()
+def unskip_reading(*, actor: Member, reading: Reading) -> None:
+    authorise(actor, reading)
+    with keeping_record({reading, *_open_readings(actor)}, actor):
+        actor.absences.skips_of(reading).delete()
+
+
+@transaction.atomic
+def excuse_member(*, actor: Member, reading: Reading, member: Member, is_excused: bool) -> None:
+    """An admin's correction of one week, which also reaches deadlines that have passed."""
+    authorise(actor, reading, member, admin=True)
+    if is_excused:
+        Absence.objects.get_or_create(member=member, reading=reading)
+    elif member.absences.skips_of(reading).delete()[0]:
+        review_reminders(Reading.objects.filter(pk=reading.pk))
+    reading.settled_duties.filter(member=member).update(is_excused=is_excused)
 
 
 def go_away(*, actor: Member, first_day: date, last_day: date) -> Absence:
@@ -51,18 +66,20 @@ def go_away(*, actor: Member, first_day: date, last_day: date) -> Absence:
         message = _("You can have up to %(most)d spans to come. Remove one first.")
         raise ValidationError(message % {"most": MOST_SPANS})
     span = {"first_day": first_day, "last_day": last_day}
-    return spans.filter(**span).first() or Absence.objects.create(member=actor, **span)
+    with keeping_record(_open_readings(actor), actor):
+        return spans.filter(**span).first() or Absence.objects.create(member=actor, **span)
 
 
 def come_back(*, actor: Member, absence: Absence) -> None:
     """End an absence now. Days that are already past stay excused."""
     authorise(actor, absence.member, admin=absence.member != actor)
     today = dates.today(actor.group)
-    if absence.first_day and absence.last_day and absence.first_day < today:
-        absence.last_day = min(absence.last_day, today - dates.DAY)
-        absence.save()
-    else:
-        absence.delete()
+    with keeping_record(_open_readings(absence.member), absence.member):
+        if absence.first_day and absence.last_day and absence.first_day < today:
+            absence.last_day = min(absence.last_day, today - dates.DAY)
+            absence.save()
+        else:
+            absence.delete()
 
 
 def extend_deadline(
@@ -77,21 +94,38 @@ def extend_deadline(
     if due <= reading.due(step):
         message = _("Choose a time after everyone’s deadline, %(due)s.")
         raise ValidationError({"due": message % {"due": moment(reading.due(step))}})
-    with transaction.atomic():
-        _refresh_calendars(reading)
+    with _extending(actor, reading, member):
         extension, _created = reading.extensions.update_or_create(
             member=member, step=step, defaults={"due": due}
         )
     return extension
 
 
-def withdraw_extension(*, actor: Member, extension: Extension) -> None:
+def withdraw_extension(*, actor: Member, extension: Extension) -> tuple[str, ...]:
+    """Returns any warnings."""
     authorise(actor, extension.reading)
     require_leader(actor, extension.reading)
-    with transaction.atomic():
-        _refresh_calendars(extension.reading)
+    with _extending(actor, extension.reading, extension.member) as changes:
         extension.delete()
+    return warnings_of(changes)
 
 
-def _refresh_calendars(reading: Reading) -> None:
-    Reading.objects.filter(pk=reading.pk).update(sequence=F("sequence") + 1)
+@contextmanager
+def _extending(actor: Member, reading: Reading, member: Member) -> Iterator[list[Change]]:
+    """The member is told of their new deadline, and their calendar takes it up."""
+    require_corrector(actor, reading)
+    with transaction.atomic():
+        with keeping_record([reading], member) as changes:
+            before = set(reading.extensions.values_list("member", "step", "due"))
+            yield changes
+        if before != set(reading.extensions.values_list("member", "step", "due")):
+            Reading.objects.filter(pk=reading.pk).update(sequence=F("sequence") + 1)
+            reading.refresh_from_db(fields=["sequence"])
+            tell_of_deadlines(reading, changes)
+
+
+def _open_readings(member: Member) -> ReadingQuerySet:
+    """Those that an absence of the member's can bear on."""
+    readings = Reading.objects.in_group(member.group).exclude(announced_at=None)
+    since = dates.start_of_today(member.group)
+    return readings.filter(Q(meets_at__gte=since) | Q(pk__in=member.absences.values("reading")))

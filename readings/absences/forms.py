@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.models import Member, Step
+from readings.dates import has_passed
 from readings.forms.fields import DayField, GroupTimeField, zone_hint
 from readings.models import Reading
 
@@ -29,3 +30,8 @@ class ExtensionForm(forms.Form):
         steps.choices = [(step.value, step.label) for step in reading.steps]
         due = cast(GroupTimeField, self.fields["due"])
         due.zone, due.help_text = reading.group.zone, zone_hint(reading.group.zone)
+
+    def clean(self) -> None:
+        due = self.cleaned_data.get("due")
+        if due and has_passed(due) and not self.cleaned_data.get("member"):
+            self.add_error("due", _("That time has passed. Choose one that is to come."))

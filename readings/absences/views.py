@@ -3,7 +3,7 @@ from typing import cast
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -12,6 +12,7 @@ from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
+from readinggroup.shortcuts import get_unless_deleted, report
 from readings import dates
 from readings.actions import Details, change_reading
 from readings.models import Extension, Reading
@@ -58,7 +59,8 @@ def away(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_POST
 def come_back(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    actions.come_back(actor=member, absence=get_object_or_404(member.absences, pk=pk))
+    if absence := get_unless_deleted(member.absences.all(), pk=pk):
+        actions.come_back(actor=member, absence=absence)
     return redirect("readings:away", member.group.slug)
 
 
@@ -68,12 +70,14 @@ def extend(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     form = ExtensionForm(request.POST or None, reading=reading)
     if form.is_valid():
         with refusals_on(form):
+            saved = reading
             if form.cleaned_data["member"]:
                 actions.extend_deadline(actor=member, reading=reading, **form.cleaned_data)
             else:
                 deadline = {f"{form.cleaned_data['step']}_due": form.cleaned_data["due"]}
-                change_reading(actor=member, reading=reading, **cast(Details, deadline))
-            messages.success(request, _("Saved. Reminders and calendars follow the new deadline."))
+                saved = change_reading(actor=member, reading=reading, **cast(Details, deadline))
+            outcome = _("Saved. Reminders and calendars follow the new deadline.")
+            report(request, outcome, saved.warnings)
             return redirect("readings:extend", member.group.slug, pk)
     context = {
         "form": form,
@@ -87,6 +91,12 @@ def extend(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def withdraw_extension(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    extension = get_object_or_404(Extension, reading__group=member.group, pk=pk)
-    actions.withdraw_extension(actor=member, extension=extension)
+    extension = get_unless_deleted(Extension.objects.filter(reading__group=member.group), pk=pk)
+    with refusals_as_messages(request):
+        warnings = (
+            actions.withdraw_extension(actor=member, extension=extension) if extension else ()
+        )
+        report(request, _("The extension is withdrawn."), warnings)
+    if extension is None:
+        return redirect("readings:schedule", member.group.slug)
     return redirect("readings:extend", member.group.slug, extension.reading_id)

@@ -1,11 +1,13 @@
 from .claims import change_claim, claim_paper, withdraw_claim
 from .details import Details, PaperSource, usual_reading
 from .readings import (
+    TimeTakenError,
     announce_reading,
     cancel_reading,
     change_reading,
     choose_paper,
     delete_reading,
+    give_up_reading,
     next_to_announce,
     plan_reading,
     restore_reading,
@@ -15,6 +17,7 @@ from .readings import (
 __all__ = [
     "Details",
     "PaperSource",
+    "TimeTakenError",
     "announce_reading",
     "cancel_reading",
     "change_claim",
@@ -22,6 +25,7 @@ __all__ = [
     "choose_paper",
     "claim_paper",
     "delete_reading",
+    "give_up_reading",
     "next_to_announce",
     "plan_reading",
     "restore_reading",

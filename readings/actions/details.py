@@ -23,6 +23,7 @@ NOTE_LENGTH = 10_000
 ONE_LINE_FIELDS = ["title", "speaker", "place", "cancel_reason"]
 TEXT_FIELDS = [*ONE_LINE_FIELDS, "abstract", "bio", "call_url"]
 CHOICE_FIELDS = ["format", *(f"{step}_mode" for step in Step)]
+STEP_FIELDS = [f"{step}_{part}" for step in Step for part in ("mode", "due")]
 
 PaperSource = str | Citation | Paper
 
@@ -101,7 +102,7 @@ def check_details(details: Details) -> None:
 
 def fill_in(reading: Reading, details: Details) -> None:
     """Set the reading's own fields. Deadlines that are not given follow the meeting."""
-    if details.get("speaker") and not reading.speaker and reading.format == Reading.Format.PAPER:
+    if _names_a_guest(reading, details):
         details = {"format": Reading.Format.TALK, **details}
     if details.get("format", reading.format) != reading.format and not details.get("papers"):
         _drop_paper_steps(reading, details["format"])
@@ -118,9 +119,15 @@ def fill_in(reading: Reading, details: Details) -> None:
         reading.needs_leader = True
     fields = {field.name for field in Reading._meta.fields}
     reading.clean_fields(exclude=fields - {*TEXT_FIELDS, *CHOICE_FIELDS}.intersection(details))
-    for step in Step:
-        if f"{step}_due" in details and not dates.fits(step, reading.due(step), reading.meets_at):
-            raise ValidationError({f"{step}_due": _misplaced(step)})
+
+
+def _names_a_guest(reading: Reading, details: Details) -> bool:
+    """A speaker makes it a guest talk, unless they present a paper or are a member."""
+    speaker = " ".join(details.get("speaker", "").split())
+    if not speaker or reading.speaker or reading.format != Reading.Format.PAPER:
+        return False
+    has_paper = details.get("papers", reading.pk and reading.papers)
+    return not (has_paper or reading.group.members.current().filter(name__iexact=speaker).exists())
 
 
 def _drop_paper_steps(reading: Reading, new_format: str) -> None:
@@ -137,14 +144,6 @@ def _move(reading: Reading, meets_at: datetime) -> None:
         else:
             due = dates.follow(reading.due(step), reading.meets_at, meets_at, group.zone)
         setattr(reading, f"{step}_due", due)
-
-
-def _misplaced(step: Step) -> str:
-    return {
-        Step.CLAIM: _("Claims must be due no later than the meeting."),
-        Step.COMMENTARY: _("Commentaries must be due no later than the meeting."),
-        Step.REFLECTION: _("Reflections must be due no earlier than the meeting."),
-    }[step]
 
 
 def focus_papers(actor: Member, sources: Sequence[PaperSource]) -> list[Paper]:

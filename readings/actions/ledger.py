@@ -1,19 +1,23 @@
 """Saving a reading, and everything that has to follow from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
+from django.forms import model_to_dict
 from django.utils import timezone
 
 from readinggroup.groups.content import Audience
-from readinggroup.groups.models import Group
+from readinggroup.groups.models import Group, Step
 from readinggroup.search import index
 from readings import dates
+from readings.deadlines import fit_deadlines
+from readings.duties import Duties, is_finished
 from readings.models import FocusPaper, Reading, SwapOffer
 from readings.papers.models import Paper
+from readings.record import Change, keep_record, warnings_of
 
 # The least time that a planned reading stays quiet, so that a syllabus can be put right.
 QUIET_TIME = timedelta(days=1)
@@ -28,8 +32,41 @@ def changing_schedule(group: Group) -> Iterator[None]:
         _time_announcements(group)
 
 
-def store(reading: Reading, before: Reading, papers: Sequence[Paper] | None = None) -> None:
-    """Save a changed copy of `before`. Without `papers`, the focus papers stay."""
+def store(
+    reading: Reading,
+    before: Reading,
+    papers: Sequence[Paper] | None = None,
+    *,
+    typed: Collection[Step] = (),
+) -> list[Change]:
+    """Save a changed copy of `before`. Without `papers`, the focus papers stay.
+
+    `typed` names the steps whose deadlines someone gave. Returns what changed for members.
+    """
+    fit_deadlines(reading, before, typed)
+    if before.pk and papers is not None and list(dict.fromkeys(papers)) == before.papers:
+        papers = None
+    if before.pk and papers is None and model_to_dict(reading) == model_to_dict(before):
+        return []
+    if not before.was_told:
+        _write(reading, before, papers)
+        return []
+    members = list(reading.group.members.exclude(takes_part_from=None))
+    duties = Duties([before], members)
+    _write(reading, before, papers)
+    changes = keep_record(duties, Duties([reading], members), typed=typed)
+    reading.warnings += warnings_of(changes)
+    return changes
+
+
+def leave_skips(reading: Reading) -> None:
+    """Whoever skips this meeting stays away on its day, whichever reading is held then."""
+    reading.absences.update(reading=None, first_day=reading.day, last_day=reading.day)
+
+
+def _write(reading: Reading, before: Reading, papers: Sequence[Paper] | None) -> None:
+    if before.pk and reading.meets_at != before.meets_at:
+        _follow_move(reading, before)
     reading.sequence += 1
     # What is changed while the group is private must not appear when it opens again.
     if Audience.of_schedule(reading.group) == Audience.GROUP:
@@ -43,15 +80,19 @@ def store(reading: Reading, before: Reading, papers: Sequence[Paper] | None = No
         )
     if before.pk and _slot(reading) != _slot(before):
         SwapOffer.objects.filter(Q(offered=reading) | Q(wanted=reading)).delete()
-    if before.pk and reading.meets_at != before.meets_at:
-        for extension in reading.extensions.all():
-            zone = reading.group.zone
-            extension.due = dates.follow(extension.due, before.meets_at, reading.meets_at, zone)
-            extension.save(update_fields=["due"])
     if reading.has_subject:
         index.put(reading.search_document())
     else:
         index.remove("reading", reading.pk)
+
+
+def _follow_move(reading: Reading, before: Reading) -> None:
+    if before.is_coming and reading.day.isocalendar()[:2] != before.day.isocalendar()[:2]:
+        leave_skips(before)
+    for extension in [] if is_finished(before) else reading.extensions.all():
+        zone = reading.group.zone
+        extension.due = dates.follow(extension.due, before.meets_at, reading.meets_at, zone)
+        extension.save(update_fields=["due"])
 
 
 def _slot(reading: Reading) -> tuple[object, ...]:

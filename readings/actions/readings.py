@@ -4,19 +4,24 @@ from copy import copy
 from typing import Unpack
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import ProtectedError, RestrictedError
+from django.db.models import ProtectedError, Q, RestrictedError
+from django.forms import model_to_dict
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
+from readinggroup.times import moment
+from readings.deadlines import check_deadlines
+from readings.duties import is_finished
 from readings.models import Reading, may_add_readings
 from readings.notices.actions import tell_of_changes
 
 from .details import (
     NOTE_LENGTH,
+    STEP_FIELDS,
     Details,
     PaperSource,
     check_details,
@@ -28,31 +33,52 @@ from .details import (
 from .ledger import changing_schedule, store
 
 Status = Reading.Status
+RECORD_FIELDS = ["status", "meets_at", "leader", *STEP_FIELDS]
+
+
+class TimeTakenError(ValidationError):
+    """Another meeting is at that time. With `may_overlap`, this is only a warning."""
 
 
 def announce_reading(
-    *, actor: Member, reading: Reading | None = None, **details: Unpack[Details]
+    *,
+    actor: Member,
+    reading: Reading | None = None,
+    may_overlap: bool = True,
+    **details: Unpack[Details],
 ) -> Reading:
     """Announce a new reading, or the planned one given. A past one is only recorded."""
-    return _save(actor, reading, details, announce=True)
+    return _save(actor, reading, details, announce=True, may_overlap=may_overlap)
 
 
-def plan_reading(*, actor: Member, **details: Unpack[Details]) -> Reading:
-    return _save(actor, None, details)
+def plan_reading(*, actor: Member, may_overlap: bool = True, **details: Unpack[Details]) -> Reading:
+    return _save(actor, None, details, may_overlap=may_overlap)
 
 
 def change_reading(
-    *, actor: Member, reading: Reading, cancelled: bool | None = None, **details: Unpack[Details]
+    *,
+    actor: Member,
+    reading: Reading,
+    cancelled: bool | None = None,
+    may_overlap: bool = True,
+    **details: Unpack[Details],
 ) -> Reading:
-    return _save(actor, reading, details, cancelled=cancelled)
+    return _save(actor, reading, details, cancelled=cancelled, may_overlap=may_overlap)
 
 
 def choose_paper(*, actor: Member, reading: Reading, paper: PaperSource) -> Reading:
-    """Add a focus paper. A planned reading then announces itself when its time comes."""
-    details: Details = {"papers": [*reading.papers, paper]}
-    if reading.is_open and not actor.is_admin:
-        details["leader"] = actor
-    return _save(actor, reading, details)
+    """Give a date its focus paper. A planned reading then announces itself when its time comes."""
+    authorise(actor, reading)
+    with changing_schedule(actor.group):
+        reading = current(reading)
+        details: Details = {"papers": focus_papers(actor, [paper])}
+        if reading.is_open and not actor.is_admin:
+            details["leader"] = actor
+        _require_say(actor, reading, details)
+        if reading.has_subject and reading.papers != details["papers"]:
+            message = _("Meanwhile, that date has been given to “%s”. Nothing was changed.")
+            raise ValidationError(message % reading)
+        return _save(actor, reading, details)
 
 
 def cancel_reading(*, actor: Member, reading: Reading, reason: str = "") -> Reading:
@@ -76,6 +102,14 @@ def take_reading(*, actor: Member, reading: Reading) -> Reading:
         return _save(actor, reading, {"leader": actor})
 
 
+def give_up_reading(*, actor: Member, reading: Reading) -> Reading:
+    """Leave a date open for someone else to lead."""
+    authorise(actor, reading)
+    with changing_schedule(actor.group):
+        reading = current(reading)
+        return _save(actor, reading, {"leader": None}) if reading.leader_id else reading
+
+
 def delete_reading(*, actor: Member, reading: Reading) -> None:
     """Remove a date that was entered by mistake. What people expect must be cancelled first."""
     authorise(actor, reading, admin=True)
@@ -97,7 +131,7 @@ def next_to_announce(member: Member) -> Reading | None:
     """The first planned date that is the member's to fill."""
     planned = Reading.objects.in_group(member.group).planned().coming()
     if member.is_admin:
-        return planned.first()
+        return planned.filter(Q(leader=member) | Q(leader=None)).first()
     own = planned.filter(leader=member).first()
     if own or not may_add_readings(member):
         return own
@@ -115,6 +149,14 @@ def require_leader(actor: Member, reading: Reading) -> None:
         raise PermissionDenied(_("Only this reading’s leader or an admin can do that."))
 
 
+def require_corrector(actor: Member, reading: Reading) -> None:
+    """What members owed in a week that is over is a record."""
+    if not (actor.is_admin or reading.is_coming) and is_finished(reading):
+        raise ValidationError(
+            _("This week is over. Only an admin can correct its date, leader, steps or deadlines.")
+        )
+
+
 def _save(
     actor: Member,
     reading: Reading | None,
@@ -122,6 +164,7 @@ def _save(
     *,
     announce: bool = False,
     cancelled: bool | None = None,
+    may_overlap: bool = True,
 ) -> Reading:
     sources = details.get("papers")
     authorise(actor, reading, details.get("leader"))
@@ -138,13 +181,40 @@ def _save(
             setattr(reading, field, value)
         papers = None if sources is None else focus_papers(actor, sources)
         _set_status(reading, announce=announce, cancelled=cancelled)
-        store(reading, before, papers)
+        if model_to_dict(reading, RECORD_FIELDS) != model_to_dict(before, RECORD_FIELDS):
+            require_corrector(actor, before)
+        typed = [step for step in Step if f"{step}_due" in details]
+        check_deadlines(reading, before, typed)
+        _check_time_is_free(reading, before, may_overlap=may_overlap)
+        changes = store(reading, before, papers, typed=typed)
         if announce or (reading.is_announced and {"papers", "title", "speaker"} & set(details)):
             _require_subject(reading)
-        tell_of_changes(
-            actor, reading, before, new_paper=not papers_before.issuperset(papers or [])
-        )
+        new_paper = not papers_before.issuperset(papers or [])
+        tell_of_changes(actor, reading, before, changes, new_paper=new_paper)
     return reading
+
+
+def _check_time_is_free(reading: Reading, before: Reading, *, may_overlap: bool) -> None:
+    had_the_time = before.pk and not before.is_cancelled and before.meets_at == reading.meets_at
+    if had_the_time or reading.is_cancelled or not reading.is_coming:
+        return
+    length = reading.ends_at - reading.meets_at
+    others = Reading.objects.in_group(reading.group).held().exclude(pk=reading.pk)
+    other = others.filter(
+        meets_at__gt=reading.meets_at - length, meets_at__lt=reading.ends_at
+    ).first()
+    if other is None:
+        return
+    text = (
+        _("There is already a meeting on %(when)s, led by %(leader)s: %(title)s.")
+        if other.leader
+        else _("There is already a meeting on %(when)s: %(title)s.")
+    )
+    with timezone.override(reading.group.zone):
+        text %= {"when": moment(other.meets_at), "leader": other.leader, "title": other}
+    if not may_overlap:
+        raise TimeTakenError(text)
+    reading.warnings += (text,)
 
 
 def _starting_point(actor: Member, details: Details) -> Reading:
@@ -152,7 +222,9 @@ def _starting_point(actor: Member, details: Details) -> Reading:
     group = actor.group
     readings = Reading.objects.in_group(group)
     if "form_key" in details and "meets_at" in details:
-        same_form = readings.filter(form_key=details["form_key"], meets_at=details["meets_at"])
+        same_form = readings.held().filter(
+            form_key=details["form_key"], meets_at=details["meets_at"]
+        )
         if sent_twice := same_form.first():
             return sent_twice
     day = details["meets_at"].astimezone(group.zone).date() if "meets_at" in details else None

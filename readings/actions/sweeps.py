@@ -1,16 +1,16 @@
 """What happens to readings with nobody asking."""
 
 import logging
+from copy import copy
 
-from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Group, Member
 
-from ..models import FocusPaper, Reading, SwapOffer
+from ..models import FocusPaper, Reading
 from ..notices.actions import send_announcement
-from .ledger import changing_schedule
+from .ledger import changing_schedule, store
 
 logger = logging.getLogger(__name__)
 
@@ -37,15 +37,17 @@ def reopen_abandoned_dates() -> None:
     """Groups know nothing of readings, so a leader's departure is noticed here."""
     departed = Member.objects.exclude(removed_at=None)
     abandoned = Reading.objects.coming().filter(leader__in=departed)
-    if ids := list(abandoned.order_by().values_list("pk", flat=True)):
-        with transaction.atomic():
-            SwapOffer.objects.filter(Q(offered__in=ids) | Q(wanted__in=ids)).delete()
-            abandoned.update(leader=None, sequence=F("sequence") + 1)
+    for group in Group.objects.filter(pk__in=abandoned.order_by().values("group")):
+        with changing_schedule(group):
+            for before in abandoned.in_group(group):
+                reading = copy(before)
+                reading.leader = None
+                store(reading, before)
 
 
-def _announce(reading: Reading) -> None:
+def _announce(before: Reading) -> None:
+    reading = copy(before)
     reading.status = Reading.Status.ANNOUNCED
     reading.announced_at = reading.announced_at or timezone.now()
-    reading.sequence += 1
-    reading.save()
+    store(reading, before)
     send_announcement(reading)

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, cast
 from uuid import uuid4
 
@@ -8,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
-from readings.actions.details import NOTE_LENGTH, Details
+from readings.actions.details import NOTE_LENGTH, STEP_FIELDS, Details
+from readings.deadlines import check_order
 from readings.models import Reading
 from readings.papers.forms import PaperField
 from readings.papers.models import Paper
@@ -17,7 +19,6 @@ from .fields import GroupTimeField, zone_hint
 
 OPEN, NOT_NEEDED = "open", "none"
 SUBJECT_FIELDS = ["format", "title", "speaker", "abstract", "bio"]
-STEP_FIELDS = [f"{step}_{part}" for step in Step for part in ("mode", "due")]
 PLAIN_FIELDS = ["meets_at", "place", "call_url", *SUBJECT_FIELDS, *STEP_FIELDS]
 # These cannot be emptied: left blank, they stay as they were.
 KEPT_IF_BLANK = {"format", *STEP_FIELDS}
@@ -45,6 +46,7 @@ class ReadingForm(forms.Form):
         show_hidden_initial=True,
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
+    may_overlap = forms.BooleanField(label=_("Hold both meetings at that time"), required=False)
     form_key = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 
     def __init__(
@@ -98,6 +100,14 @@ class ReadingForm(forms.Form):
 
     def _set_choices(self, name: str, choices: list[tuple[Any, str]]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = choices
+
+    def clean(self) -> None:
+        """Both deadlines are in sight here, so one is not moved to make way for the other."""
+        if "commentary_due" in self.changed_data and "meets_at" not in self.changed_data:
+            shown = copy(self.reading)
+            for name in STEP_FIELDS:
+                setattr(shown, name, self.cleaned_data.get(name) or getattr(shown, name))
+            check_order(shown)
 
     @property
     def step_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:

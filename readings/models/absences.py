@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -5,6 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from readinggroup.groups.models import Member, Step
 
 from .readings import Reading
+
+
+class AbsenceQuerySet(models.QuerySet["Absence"]):
+    def skips_of(self, reading: Reading) -> Self:
+        """Those for this reading or its day alone. A skip that a meeting leaves keeps its day."""
+        return self.filter(Q(reading=reading) | Q(first_day=reading.day, last_day=reading.day))
 
 
 class Absence(models.Model):
@@ -16,6 +24,8 @@ class Absence(models.Model):
     )
     first_day = models.DateField(_("first day"), null=True, blank=True)
     last_day = models.DateField(_("last day"), null=True, blank=True)
+
+    objects = AbsenceQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -25,6 +25,7 @@ from readinggroup.groups.models import (
 )
 from readinggroup.groups.viewer import Viewer
 from readinggroup.search.index import Document
+from readings.dates import has_passed
 from readings.papers.models import Paper
 
 _LINK_OR_ADDRESS = re.compile(r"\S*(?:://|www\.|\.[a-z]{2,}/|\w@\w).*", re.IGNORECASE)
@@ -181,6 +182,10 @@ class Reading(Content, Steps):
     @property
     def is_coming(self) -> bool:
         return self.meets_at > timezone.now()
+
+    @property
+    def is_past_its_deadlines(self) -> bool:
+        return all(has_passed(self.due(step)) for step in self.steps)
 
     @property
     def is_open(self) -> bool:

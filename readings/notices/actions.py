@@ -1,5 +1,7 @@
 """Who is told of what. Each function runs inside the transaction that made the change."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -10,16 +12,28 @@ from readinggroup.groups.notifications.composers import MemberComposer
 from readinggroup.outbox.composers import Composer
 from readings import dates
 from readings.models import Reading
+from readings.record import Change
 
 from . import chats, mails
 
 
 def tell_of_changes(
-    actor: Member, reading: Reading, before: Reading, *, new_paper: bool = False
+    actor: Member,
+    reading: Reading,
+    before: Reading,
+    changes: Sequence[Change],
+    *,
+    new_paper: bool = False,
 ) -> None:
     """At most one notice to the group for each save, and none about a meeting that is past."""
-    if not reading.is_coming:
-        return
+    if reading.is_coming:
+        _tell_of_meeting(actor, reading, before, new_paper=new_paper)
+    # A notice to the group gives each reader their deadlines.
+    if reading.notices == before.notices:
+        tell_of_deadlines(reading, [each for each in changes if _is_news(each)])
+
+
+def _tell_of_meeting(actor: Member, reading: Reading, before: Reading, *, new_paper: bool) -> None:
     if reading.is_cancelled:
         if not before.is_cancelled:
             _tell_of_cancellation(actor, reading)
@@ -32,6 +46,34 @@ def tell_of_changes(
         _tell_group(reading, mails.change, chats.change)
     elif before.pk and (reading.leader_id, reading.day) != (before.leader_id, before.day):
         _tell_leader(actor, reading)
+
+
+def _is_news(change: Change) -> bool:
+    old, new = change.old, change.new
+    return new.is_owed and not change.is_waived and (new.due != old.due or not old.is_owed)
+
+
+def tell_of_deadlines(reading: Reading, changes: Sequence[Change]) -> None:
+    steps, members = defaultdict(list), defaultdict(list)
+    for change in changes:
+        steps[change.member].append(change.step)
+    for member, own_steps in steps.items():
+        members[tuple(own_steps)].append(member)
+    for their_steps, told in members.items():
+        notify(
+            members=told,
+            key=f"deadline:{reading.uid}:{reading.pk}:{reading.sequence}",
+            composer=mails.deadline_change,
+            expires_at=timezone.now() + dates.WEEK,
+            reading_id=reading.pk,
+            steps=their_steps,
+        )
+
+
+def tell_of_swap(one: Reading, other: Reading) -> None:
+    """One notice, about whichever meeting now comes first. It also says where the other is."""
+    sooner, later = sorted([one, other], key=lambda reading: reading.meets_at)
+    _tell_group(sooner, mails.swap, chats.swap, other_id=later.pk)
 
 
 def send_announcement(reading: Reading) -> None:
@@ -66,11 +108,11 @@ def _tell_of_cancellation(actor: Member, reading: Reading) -> None:
         _tell_leader(actor, reading, mails.cancellation)
 
 
-def _tell_group(reading: Reading, mail: MemberComposer, chat: Composer) -> None:
+def _tell_group(reading: Reading, mail: MemberComposer, chat: Composer, **more: object) -> None:
     reading.notices += 1
     reading.save(update_fields=["notices"])
     group, key = reading.group, f"reading:{reading.uid}:{reading.pk}:{reading.notices}"
-    about: dict[str, Any] = {"reading_id": reading.pk, "notice": reading.notices}
+    about: dict[str, Any] = {"reading_id": reading.pk, "notice": reading.notices, **more}
     # The composers decline once the meeting is past, wherever it has been moved to by then.
     expires_at = reading.meets_at + dates.WEEK
     notify(

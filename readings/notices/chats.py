@@ -32,6 +32,12 @@ def restoration(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     return _about(news.changed(group, reading_id, notice), _("The meeting is back on: %(when)s"))
 
 
+@group_chat("chat_swap")
+def swap(group: Group, *, reading_id: int, other_id: int, notice: int) -> Chat:
+    readings = [news.coming(group).held().get(pk=pk) for pk in (reading_id, other_id)]
+    return Chat(news.of_swap(readings), absolute(readings[0].get_absolute_url()))
+
+
 @group_chat("chat_cancellation")
 def cancellation(group: Group, *, reading_id: int, notice: int) -> Chat | None:
     reading = news.cancelled(group, reading_id, notice)

@@ -1,16 +1,16 @@
 """Composers of mail about a reading. The reader's own time zone is active."""
 
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from readinggroup import markup
 from readinggroup.addresses import absolute
-from readinggroup.groups.models import Member, Mode
+from readinggroup.groups.models import Member, Step
 from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day, moment
-from readings.duties import own_deadlines
+from readings.dates import has_passed
+from readings.duties import Duties, own_deadlines
 from readings.models import Reading
 
 from . import news
@@ -40,6 +40,37 @@ def restoration(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     return _about(reading, member, subject, opening=_("This meeting is going ahead after all."))
 
 
+@member_mail("swap", reaches_invited=True)
+def swap(member: Member, *, reading_id: int, other_id: int, notice: int) -> Mail:
+    readings = [news.coming(member.group).held().get(pk=pk) for pk in (reading_id, other_id)]
+    subject = _("Updated for %(day)s: %(title)s")
+    return _about(readings[0], member, subject, opening=news.of_swap(readings), in_full=True)
+
+
+@member_mail("deadline_change")
+def deadline_change(member: Member, *, reading_id: int, steps: list[str]) -> Mail | None:
+    reading = member.group.readings.announced().with_papers().get(pk=reading_id)
+    duties = Duties([reading], [member])
+    done = set(reading.completions.filter(member=member).values_list("step", flat=True))
+    lines = []
+    for step in [step for step in reading.steps if step in steps and step not in done]:
+        duty = duties.of(reading, member, step)
+        if not (duty.is_excused or has_passed(duty.due)):
+            text = _("%(step)s: due %(due)s.")
+            lines.append(text % {"step": step.label, "due": moment(duty.due)})
+        elif not duty.is_expected:
+            lines.append(_("%(step)s: not expected of you this time.") % {"step": step.label})
+    if not lines:
+        return None
+    context = {
+        "text": " ".join(lines),
+        "action_url": absolute(reading.get_absolute_url()) + "#next",
+        "action_label": _("Open the reading"),
+    }
+    subject = _("Your deadline has changed: %(title)s") % {"title": reading}
+    return Mail(subject, "readings/mail/short", context)
+
+
 @member_mail("leading", reaches_invited=True)
 def leading(member: Member, *, reading_id: int, notice: int) -> Mail | None:
     reading = news.coming(member.group).held().filter(pk=reading_id, leader=member).first()
@@ -65,14 +96,14 @@ def _about(
     reading: Reading, member: Member, subject: str, *, opening: str = "", in_full: bool = False
 ) -> Mail:
     deadlines = own_deadlines(member, [reading])[reading] if reading.is_announced else {}
-    now = timezone.now()
-    claims_next = in_full and bool(deadlines) and reading.claim_mode == Mode.EXPECTED
+    deadlines = {step: due for step, due in deadlines.items() if not has_passed(due)}
+    claims_next = in_full and Step.CLAIM in deadlines
     context = {
         "reading": reading,
         "opening": opening,
         "in_full": in_full,
         "note": markup.plain_text(reading.html),
-        "deadlines": [(step.label, due) for step, due in deadlines.items() if due > now],
+        "deadlines": [(step.label, due) for step, due in deadlines.items()],
         "action_url": absolute(reading.get_absolute_url()) + ("#next" if claims_next else ""),
         "action_label": _("Claim a related paper") if claims_next else _("Open the reading"),
     }

@@ -15,7 +15,7 @@ from readings.forms.fields import DayField, zone_hint
 from readings.models import Reading
 
 from .patterns import Repeat, meeting_days
-from .swaps import swappable_with
+from .swaps import slot_of, swappable_with
 from .syllabus_text import Syllabus, read_syllabus
 from .term import Term, kept_from_public
 from .typed_days import Span, read_spans
@@ -144,11 +144,16 @@ class SwapForm(forms.Form):
     with_papers = forms.BooleanField(
         label=_("Papers go with their leaders"), initial=True, required=False
     )
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, reading: Reading) -> None:
         super().__init__(*args)
         others = swappable_with(reading).select_related("leader").with_papers()
         cast(DateChoiceField, self.fields["wanted"]).queryset = others
+        self.initial["seen"] = lambda: " ".join(map(slot_of, [reading, *others]))
+
+    def clean_seen(self) -> set[str]:
+        return set(self.cleaned_data["seen"].split())
 
 
 class ShowForm(forms.Form):

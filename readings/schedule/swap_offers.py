@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.composers import member_mail
+from readinggroup.groups.prepared import prepared
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day
 from readings.models import Reading, SwapOffer
@@ -17,6 +18,19 @@ def offers_in(member: Member) -> QuerySet[SwapOffer]:
     coming = Reading.objects.in_group(member.group).coming()
     offers = SwapOffer.objects.filter(offered__in=coming, wanted__in=coming)
     return offers.select_related("offered__leader", "wanted__leader")
+
+
+def requests_to(member: Member) -> list[tuple[SwapOffer, str]]:
+    """The offers that wait for the member's answer, each with its terms."""
+    if not _asked_of(member.pk):
+        return []
+    return [(offer, describe(offer)) for offer in offers_in(member).filter(wanted__leader=member)]
+
+
+@prepared
+def _asked_of(member_id: int) -> QuerySet[SwapOffer]:
+    """This week's page asks on every visit, and there is seldom one."""
+    return SwapOffer.objects.filter(wanted__leader=member_id)[:1]
 
 
 @member_mail("swap_request")
@@ -55,4 +69,4 @@ def describe(offer: SwapOffer) -> str:
 def _mail(member: Member, subject: str, text: str, action_label: str) -> Mail:
     url = absolute(reverse("readings:schedule", args=[member.group.slug]))
     context = {"text": text, "action_url": url, "action_label": action_label}
-    return Mail(subject, "readings/mail/swap", context)
+    return Mail(subject, "readings/mail/short", context)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Group, Member, Step
 from readinggroup.groups.viewer import authorise
+from readinggroup.times import day as day_name
 from readings import dates
 from readings.actions import Details, usual_reading
 from readings.actions.details import check_details, fill_in
@@ -56,6 +57,20 @@ def lay_out(group: Group, term: Term) -> list[Reading]:
     for day, leader in rotate(term.leaders, new, is_away).items():
         fill_in(new[day], {"leader": leader})
     return readings
+
+
+def unused_holidays(term: Term, readings: Sequence[Reading]) -> list[str]:
+    """A warning for each holiday that, in these laid-out readings, cancels nothing."""
+    warnings = []
+    for span in term.holidays:
+        within = [reading for reading in readings if span.first <= reading.day <= span.last]
+        days = " – ".join(dict.fromkeys(map(day_name, [span.first, span.last])))
+        if not within:
+            warnings.append(_("No meeting falls on the holiday %s. Check its dates.") % days)
+        elif not all(reading.is_cancelled for reading in within):
+            text = _("A meeting on the holiday %s was planned before. Cancel it from the schedule.")
+            warnings.append(text % days)
+    return warnings
 
 
 def _new(group: Group, term: Term, day: date) -> Reading:

@@ -11,6 +11,8 @@ from django.views.decorators.http import require_POST
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import admin_page, member_page
 from readinggroup.groups.models import Member
+from readinggroup.groups.viewer import Viewer
+from readinggroup.shortcuts import get_unless_deleted, report
 from readinggroup.times import day, moment
 from readings import actions
 from readings.actions.readings import require_leader
@@ -49,28 +51,41 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
         offered=papers_named(member, request.GET.get("paper", "")),
     )
     links_follow = request.GET.get("then") == "links"
+    context = {"form": form, "reading": reading, "links_follow": links_follow}
     if form.is_valid():
         with refusals_on(form):
-            existing, details = reading if reading.pk else None, form.details()
-            if "announce" in request.POST:
-                saved = actions.announce_reading(actor=member, reading=existing, **details)
-            elif existing:
-                saved = actions.change_reading(actor=member, reading=existing, **details)
+            try:
+                saved = _save(request, member, form)
+            except actions.TimeTakenError as question:
+                context["time_taken"] = question.message
             else:
-                saved = actions.plan_reading(actor=member, **details)
-            messages.success(request, _outcome(reading, saved))
-            if "announce" in request.POST and saved.is_coming:
-                _warn_of_short_notice(request, saved)
-            return redirect("groups:people", member.group.slug) if links_follow else redirect(saved)
-    context = {"form": form, "reading": reading, "links_follow": links_follow}
+                report(request, _outcome(reading, saved), saved.warnings)
+                if "announce" in request.POST and saved.is_coming:
+                    _warn_of_short_notice(request, saved)
+                people = reverse("groups:people", args=[member.group.slug])
+                return redirect(people if links_follow else saved)
     return render(request, "readings/reading_form.html", context)
+
+
+def _save(request: HttpRequest, member: Member, form: ReadingForm) -> Reading:
+    existing = form.reading if form.reading.pk else None
+    details, may_overlap = form.details(), form.cleaned_data["may_overlap"]
+    if "announce" in request.POST:
+        return actions.announce_reading(
+            actor=member, reading=existing, may_overlap=may_overlap, **details
+        )
+    if existing:
+        return actions.change_reading(
+            actor=member, reading=existing, may_overlap=may_overlap, **details
+        )
+    return actions.plan_reading(actor=member, may_overlap=may_overlap, **details)
 
 
 def _warn_of_short_notice(request: HttpRequest, reading: Reading) -> None:
     now, notice = timezone.now(), reading.group.reminder_notice
     deadlines = sorted({reading.due(step) for step in reading.expected_steps})
     if deadlines and deadlines[0] < now:
-        warning = _("A deadline has passed already. Edit the reading to give people longer.")
+        warning = _("A deadline has passed already, so that step is not expected of anyone.")
         messages.warning(request, warning)
     for due in deadlines:
         if now <= due < now + notice and settings.MAIL_IS_SET_UP:
@@ -125,17 +140,18 @@ def restore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_reading(member, pk)
     with refusals_as_messages(request):
         saved = actions.restore_reading(actor=member, reading=reading)
-        messages.success(request, _outcome(reading, saved))
+        report(request, _outcome(reading, saved), saved.warnings)
     return redirect(reading)
 
 
 @admin_page
 @require_POST
 def delete(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    reading = find_reading(member, pk)
+    reading = get_unless_deleted(Reading.objects.visible_to(Viewer.of(member)), pk=pk)
     with refusals_as_messages(request):
-        actions.delete_reading(actor=member, reading=reading)
-        messages.success(request, _("%(day)s is off the schedule.") % {"day": day(reading.day)})
+        if reading:
+            actions.delete_reading(actor=member, reading=reading)
+        messages.success(request, _("That date is off the schedule."))
     return redirect("readings:schedule", member.group.slug)
 
 
@@ -154,6 +170,6 @@ def take(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def step_down(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_reading(member, pk)
     with refusals_as_messages(request):
-        actions.change_reading(actor=member, reading=reading, leader=None)
-        messages.success(request, _("%(day)s is open again.") % {"day": day(reading.meets_at)})
+        saved = actions.give_up_reading(actor=member, reading=reading)
+        report(request, _("%(day)s is open again.") % {"day": day(saved.meets_at)}, saved.warnings)
     return redirect("readings:schedule", member.group.slug)

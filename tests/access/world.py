@@ -214,6 +214,7 @@ class World:
         self.name(
             cancelled=cancelled,
             offered=offered,
+            empty_date=plan(37, leader=self.leader, place="Elsewhere"),
             open_date=plan(23, leader=None),
             swap=SwapOffer.objects.create(offered=offered, wanted=self.reading),
             absence=self.member.absences.create(reading=offered),

@@ -1,9 +1,14 @@
+import html
+import re
+
 import pytest
 from django.contrib.messages import get_messages
+from django.core.exceptions import ValidationError
 
 from readinggroup.groups.actions import change_group
 from readings import actions
 from readings.models import Reading
+from readings.suggestions.actions import suggest_paper
 from tests import cast
 
 from .moments import new_york
@@ -32,7 +37,7 @@ def test_a_paste_and_one_button_announce_from_the_groups_pattern(signed_in, memb
 
 def test_the_leader_is_warned_of_a_deadline_that_has_passed(signed_in, member):
     page = signed_in(member).get(url("announce"))
-    response = submit(page, papers="Sheep", meets_at="2027-03-03T16:00", announce="")
+    response = submit(page, papers="Sheep", meets_at="2027-03-01T12:00", announce="")
     assert "has passed already" in told(response)
 
 
@@ -79,8 +84,8 @@ def test_a_refusal_keeps_what_was_typed(signed_in, member):
 
 def test_an_old_tab_undoes_nothing(signed_in, leader, admin, reading):
     page = signed_in(leader).get(url("edit", reading.pk))
-    actions.change_reading(actor=admin, reading=reading, place="Room 2")
-    actions.choose_paper(actor=admin, reading=reading, paper="Goats")
+    papers = [*reading.papers, "Goats"]
+    actions.change_reading(actor=admin, reading=reading, place="Room 2", papers=papers)
     submit(page, note="Bring tea.")
     reading.refresh_from_db()
     assert (reading.place, reading.text, len(reading.papers)) == ("Room 2", "Bring tea.", 2)
@@ -152,3 +157,61 @@ def test_only_a_date_that_nobody_expects_or_wrote_for_can_be_deleted(signed_in, 
     post.delete()
     client.post(url("delete", reading.pk))
     assert not Reading.objects.exists()
+
+
+def test_announcing_a_suggestion_makes_a_new_reading(signed_in, admin, leader, member):
+    theirs = cast.make_reading(admin.group, "Yaks", days=10, leader=leader, **PLANNED)
+    suggest_paper(actor=member, paper="Goats")
+    client = signed_in(admin)
+    link = re.search(r'href="([^"]+)"[^>]*>Announce it', client.get("/g/lab/suggestions/").text)[1]
+    submit(client.get(html.unescape(link), follow=True), meets_at="2027-03-08T16:00", announce="")
+    assert [(str(each), each.leader, each.status) for each in Reading.objects.order_by("pk")] == [
+        ("Yaks", leader, "planned"),
+        ("Goats", admin, "announced"),
+    ]
+    assert Reading.objects.get(pk=theirs.pk).meets_at == theirs.meets_at
+
+
+def test_an_admins_announcing_form_is_not_another_leaders_reading(signed_in, admin, leader):
+    cast.make_reading(admin.group, "Yaks", days=10, leader=leader, **PLANNED)
+    assert signed_in(admin).get(url("announce")).status_code == 200
+
+
+def test_a_stale_choose_button_adds_no_second_focus_paper(admin, leader):
+    date = cast.make_reading(admin.group, "", leader=leader, **PLANNED)
+    actions.choose_paper(actor=leader, reading=date, paper="Goats")
+    with pytest.raises(ValidationError, match="given to “Goats”"):
+        actions.choose_paper(actor=admin, reading=date, paper="Yaks")
+    assert str(Reading.objects.get()) == "Goats"
+
+
+def test_a_second_leader_is_asked_before_announcing_for_the_same_time(signed_in, member, peer):
+    first, second = (signed_in(each).get(url("announce")) for each in (member, peer))
+    submit(first, papers="Goats", announce="")
+    question = submit(second, papers="Yaks", note="Bring tea.", announce="")
+    assert "There is already a meeting on Thu 4 Mar, 4:00 pm EST, led by Mia" in question.text
+    assert Reading.objects.count() == 1
+    submit(question, may_overlap="on", announce="")
+    assert Reading.objects.get(leader=peer).text == "Bring tea."
+
+
+def test_a_move_to_a_taken_time_is_asked_about_and_the_api_warns(signed_in, api, leader, reading):
+    cast.make_reading(leader.group, "Yaks", meets_at=new_york("2027-03-11 16:00"))
+    page = signed_in(leader).get(url("edit", reading.pk))
+    assert "Hold both meetings" in submit(page, meets_at="2027-03-11T16:30").text
+    assert submit(page, meets_at="2027-03-11T17:00").status_code == 302
+    reply = api(leader, "PATCH", f"readings/{reading.pk}", meets_at="2027-03-11T15:30").json()
+    assert reply["warnings"] == ["There is already a meeting on Thu 11 Mar, 4:00 pm EST: Yaks."]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind"),
+    [
+        ({"papers": "Goats", "speaker": "Sam Guest"}, "paper"),
+        ({"speaker": "mia member"}, "paper"),
+        ({"speaker": "Sam Guest"}, "talk"),
+    ],
+)
+def test_only_an_outsider_without_a_paper_makes_a_guest_talk(signed_in, member, typed, kind):
+    submit(signed_in(member).get(url("announce")), announce="", **typed)
+    assert Reading.objects.get().format == kind

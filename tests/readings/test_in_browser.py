@@ -16,7 +16,7 @@ def test_an_admin_plans_a_term_and_its_leader_announces_with_one_paste(visit, ad
     page.get_by_role("button", name="Add these dates").wait_for()
     assert axe_violations(page) == []
     page.get_by_role("button", name="Add these dates").click()
-    page.get_by_text("14 dates added.").wait_for()
+    page.get_by_text("The term has 14 dates.").wait_for()
 
     page = visit(member, url("announce"), java_script_enabled=False)
     page.get_by_label("Focus paper").fill("Counting Sheep")

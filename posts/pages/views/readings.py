@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from readinggroup.groups.access import group_page
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading, may_add_readings
+from readings.schedule.swap_offers import requests_to
 from readings.this_week import this_week
 
 from ..aside import aside, pinned_posts
@@ -26,6 +27,7 @@ def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not reading.is_coming:
         context["following"] = Reading.objects.visible_to(viewer).announced().coming().first()
     week = WeekPage(reading, viewer, with_other_readings=True)
+    context["swap_requests"] = week.actor and requests_to(week.actor)
     context |= {"reading": reading, "week": week, "aside": aside(reading, viewer)}
     return render(request, "pages/this_week.html", context)
 

@@ -12,6 +12,7 @@ from posts.models import Post
 from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute
 from readinggroup.groups.models import Group, Member
+from readinggroup.groups.notifications.actions import mailed_among
 from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.groups.notifications.unsubscribe import POSTS
 from readinggroup.groups.viewer import Viewer
@@ -55,6 +56,9 @@ def digest(member: Member, day: str) -> Mail | None:
         published_at__gte=digest_closes(group, last_day - timedelta(days=1)),
         published_at__lt=digest_closes(group, last_day),
     )
+    # The member may have had some at once, before or after choosing the digest.
+    keys = {f"post:{pk}": pk for pk in posts.values_list("pk", flat=True)}
+    posts = posts.exclude(pk__in=[keys[key] for key in mailed_among(keys, member)])
     count = posts.count()
     if not count:
         return None

@@ -16,6 +16,7 @@ from readinggroup.groups.notifications.composers import group_chat, member_mail
 from readinggroup.groups.viewer import Viewer
 from readinggroup.outbox.messages import Chat, Mail
 from readinggroup.times import clock, day, long_day, moment
+from readings.duties import Duties
 from readings.models import Reading
 
 from .. import rounds
@@ -110,10 +111,12 @@ def _prompt(reading: Reading, subject: str, message: str, label: str, view: str)
 
 
 @member_mail("meeting_day")
-def meeting_day(member: Member, reading_id: int) -> Mail:
+def meeting_day(member: Member, reading_id: int) -> Mail | None:
     reading = _reading(
         member, reading_id, rounds.ANNOUNCED & rounds.meets_within(timedelta(days=1))
     )
+    if Duties([reading], [member]).is_absent(reading, member):
+        return None
     viewer = Viewer.of(member)
     summaries = Post.objects.visible_to(viewer).filter(reading=reading, kind=Kind.SUMMARY)
     summary = summaries.select_related("author").order_by("published_at").last()

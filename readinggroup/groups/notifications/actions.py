@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from readinggroup.outbox.actions import Envelope, queue_many
 from readinggroup.outbox.chat import Service
 from readinggroup.outbox.composers import Composer
-from readinggroup.outbox.models import Bounce, Channel
+from readinggroup.outbox.models import Bounce, Channel, Message, Status
 
 from .. import mails
 from ..models import Group, Member
@@ -46,6 +46,13 @@ def notify(
         and (member.user_id or (member.invited_at and composer.reaches_invited))
     ]
     queue_many(envelopes=envelopes, composer=composer, expires_at=expires_at, send_at=send_at)
+
+
+def mailed_among(keys: Iterable[str], member: Member) -> list[str]:
+    """Those of `notify`'s keys whose mail has gone to the member, or is about to."""
+    own = {f"{key}:{member.pk}": key for key in keys}
+    going = Message.objects.filter(status__in=[Status.WAITING, Status.SENDING, Status.SENT])
+    return [own[key] for key in going.filter(key__in=own).values_list("key", flat=True)]
 
 
 def notify_chat(
@@ -95,6 +102,9 @@ def connect_chat(*, actor: Member, webhook: str) -> None:
     # Mattermost is the one that people host themselves, under any name.
     domain = ".".join((address.hostname or "").split(".")[-2:])
     with transaction.atomic():
+        actor.group.lock()
+        if _was_just_greeted(actor.group, webhook):
+            return
         _set_chat(actor.group, SERVICES_BY_DOMAIN.get(domain, Service.MATTERMOST), webhook)
         notify_chat(
             group=actor.group,
@@ -108,6 +118,16 @@ def disconnect_chat(*, actor: Member) -> None:
     authorise(actor, admin=True)
     with transaction.atomic():
         _set_chat(actor.group, "", "")
+
+
+def _was_just_greeted(group: Group, webhook: str) -> bool:
+    is_set = Group.objects.filter(pk=group.pk, chat_webhook=webhook).exists()
+    greetings = Message.objects.exclude(status=Status.FAILED).filter(
+        kind=mails.chat_greeting.kind,
+        to=composers.chat_address(group),
+        send_at__gt=timezone.now() - timedelta(minutes=1),
+    )
+    return is_set and greetings.exists()
 
 
 def _set_chat(group: Group, service: str, webhook: str) -> None:

@@ -9,9 +9,13 @@ class ChoicesForm(forms.Form):
         label=_("Send me mail from this group"),
         help_text=_("Announcements, changes, reminders, replies and mentions. Off means no mail."),
         required=False,
+        show_hidden_initial=True,
     )
     post_mail = forms.ChoiceField(
-        label=_("Other people’s posts"), choices=Member.PostMail.choices, widget=forms.RadioSelect
+        label=_("Other people’s posts"),
+        choices=Member.PostMail.choices,
+        widget=forms.RadioSelect,
+        show_hidden_initial=True,
     )
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,10 +19,12 @@ from .unsubscribe import POSTS, read_token
 
 @member_page
 def choices(request: HttpRequest, member: Member) -> HttpResponse:
-    chosen = {"gets_mail": member.gets_mail, "post_mail": member.post_mail}
+    chosen: dict[str, Any] = {"gets_mail": member.gets_mail, "post_mail": member.post_mail}
     form = ChoicesForm(request.POST or None, initial=chosen)
     if form.is_valid():
-        actions.choose_mail(actor=member, **form.cleaned_data)
+        # Only what was touched, so that an old tab does not undo an unsubscription.
+        touched = {name: form.cleaned_data[name] for name in form.changed_data}
+        actions.choose_mail(actor=member, **chosen | touched)
         messages.success(request, _("Your choices are saved."))
         return redirect(request.path)
     return render(request, "notifications/choices.html", {"form": form})

@@ -7,7 +7,7 @@ from readinggroup.paging import page_of
 from readings import dates
 from readings.models import Reading, ReadingQuerySet, may_add_readings
 
-from ..swap_offers import describe, offers_in
+from ..swap_offers import requests_to
 from ..term import kept_from_public
 
 READINGS_PER_PAGE = 30
@@ -20,11 +20,10 @@ def coming(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context: dict[str, object] = {"page": page}
     if member := viewer.member:
         absences = list(member.absences.all())
-        requests = offers_in(member).filter(wanted__leader=member)
         context |= {
             "may_add": may_add_readings(member),
             "away_for": {r.pk for r in page if any(absence.covers(r) for absence in absences)},
-            "swap_requests": [(offer, describe(offer)) for offer in requests],
+            "swap_requests": requests_to(member),
             "kept_from_public": member.is_admin and kept_from_public(viewer.group).count(),
         }
     return render(request, "readings/schedule/coming.html", context)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from readinggroup.forms import refusals_on
 from readinggroup.groups.access import admin_page
 from readinggroup.groups.models import Member
+from readinggroup.shortcuts import report
 
 from .. import term
 from ..forms import ShowForm, SyllabusForm, TermForm
@@ -17,17 +18,22 @@ from ..syllabus import enter_syllabus, place_entries
 @admin_page
 def plan_term(request: HttpRequest, member: Member) -> HttpResponse:
     group = member.group
-    form, preview = TermForm(request.POST or None, group=group), None
+    form, preview, warnings = TermForm(request.POST or None, group=group), None, []
     if form.is_valid():
         with refusals_on(form):
-            if "save" in request.POST:
-                count = len(term.plan_term(actor=member, term=form.term))
-                text = ngettext("%(count)d date added.", "%(count)d dates added.", count)
-                return _done(request, member, text % {"count": count})
             preview = term.lay_out(group, form.term)
+            warnings = term.unused_holidays(form.term, preview)
+            if "save" in request.POST:
+                term.plan_term(actor=member, term=form.term)
+                text = ngettext(
+                    "The term has %(count)d date.", "The term has %(count)d dates.", len(preview)
+                )
+                report(request, text % {"count": len(preview)}, warnings)
+                return redirect("readings:schedule", group.slug)
     context = {
         "form": form,
         "preview": preview,
+        "warnings": warnings,
         "has_planned": group.readings.planned().coming().exists(),
         "empty_dates": term.empty_dates(group).count(),
     }

@@ -96,7 +96,7 @@ def test_only_the_leader_is_offered_a_near_match(member, peer, leader, reading, 
 def test_someone_who_skips_is_asked_for_nothing(member, reading, signed_in):
     skip_reading(actor=member, reading=reading)
     page = signed_in(member).get(HOME)
-    assertContains(page, "nothing is due from you")
+    assertContains(page, "nothing more is due from you")
     assertNotContains(page, CLAIM_PROMPT)
 
 

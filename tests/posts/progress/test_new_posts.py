@@ -97,3 +97,15 @@ def test_tidying_brings_no_repeat(member, eager, sweep):
     sweep(timezone.now() + 3 * DAY)
     tasks.tidy()
     assert (Circulated.objects.count(), sweep()) == (0, [])
+
+
+@pytest.mark.parametrize("choices", [("at_once", "daily"), ("daily", "at_once")])
+def test_changing_between_at_once_and_daily_mails_each_post_once(member, peer, sweep, choices):
+    mails = []
+    for choice, title in zip(choices, ["On sheep", "On goats"], strict=True):
+        Member.objects.filter(pk=peer.pk).update(post_mail=choice)
+        publish_post(actor=member, kind="note", title=title, text="They flock.")
+        mails += sweep()
+    mails += sweep(timezone.now() + DAY)
+    titles = [title for mail in mails for title in ("On sheep", "On goats") if title in mail.body]
+    assert sorted(titles) == ["On goats", "On sheep"]

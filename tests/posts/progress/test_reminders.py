@@ -1,8 +1,10 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import product
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
@@ -10,10 +12,19 @@ from posts.progress import reminders, tasks
 from posts.progress.mails.reminders import deadline_notice
 from posts.progress.models import Round
 from readinggroup.groups.models import Group
+from readinggroup.groups.roster.actions import set_taking_part
+from readinggroup.groups.roster.importing import add_people
+from readinggroup.groups.roster.reading import read_roster
 from readinggroup.outbox.delivery import deliver
 from readinggroup.outbox.models import Message
-from readings.absences.actions import extend_deadline, skip_reading
-from readings.actions import announce_reading, cancel_reading, change_reading
+from readings.absences.actions import extend_deadline, go_away, skip_reading, unskip_reading
+from readings.actions import (
+    announce_reading,
+    cancel_reading,
+    change_reading,
+    claim_paper,
+    withdraw_claim,
+)
 from readings.models import Reading
 from tests import cast
 
@@ -21,6 +32,11 @@ from .conftest import recipients
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 NOTICE = 12 * HOUR
+CHANGED = "Your deadline has changed: Counting Sheep with Topic Models"
+
+
+def subjects(mails):
+    return [mail.subject for mail in mails]
 
 
 def test_only_those_who_owe_are_reminded_and_only_once(reading, admin, member, peer, sweep):
@@ -73,15 +89,16 @@ def test_a_new_day_for_a_deadline_brings_a_new_reminder_but_a_new_hour_does_not(
 ):
     assert len(sweep(reading.claim_due - NOTICE)) == 1
     change_reading(actor=leader, reading=reading, claim_due=reading.claim_due + HOUR)
-    assert sweep(reading.claim_due - HOUR) == []
+    assert subjects(sweep(reading.claim_due - HOUR)) == [CHANGED]
     change_reading(actor=leader, reading=reading, claim_due=reading.claim_due + DAY)
-    assert sweep() == []
+    assert subjects(sweep()) == [CHANGED]
     assert len(sweep(reading.claim_due + DAY - NOTICE)) == 1
 
 
 def test_an_extension_moves_one_members_reminder(reading, leader, member, peer, sweep):
     due = reading.claim_due + DAY
     extend_deadline(actor=leader, reading=reading, step="claim", due=due, member=member)
+    assert subjects(sweep()) == [CHANGED]
     assert recipients(sweep(reading.claim_due - NOTICE)) == ["pat"]
     assert recipients(sweep(due - NOTICE)) == ["mia"]
 
@@ -225,3 +242,59 @@ def test_groups_swept_together_hear_only_of_their_own_readings(reading, member, 
     mails = sweep(reading.claim_due - HOUR) + sweep(reading.meets_at - HOUR)
     assert recipients(mail for mail in mails if "Goats" in mail.body) == ["oz", "oz"]
     assert Message.objects.count() == len(mails)
+
+
+def test_those_who_skip_or_are_away_get_no_mail_on_the_day(reading, member, peer, sweep):
+    skip_reading(actor=member, reading=reading)
+    go_away(actor=peer, first_day=reading.day - DAY, last_day=reading.day)
+    sweep(reading.meets_at - 2 * HOUR)
+    assert recipients(sweep(reading.meets_at - HOUR)) == ["lee"]
+
+
+def joins(admin, reading, member, peer):
+    yield
+    add_people(group=admin.group, roster=read_roster("New Comer <new@example.org>"))
+    call_command("api_token", "new@example.org", stdout=io.StringIO())
+    yield "new"
+
+
+def takes_part(admin, reading, member, peer):
+    set_taking_part(actor=admin, members=[member], takes_part=False)
+    yield
+    set_taking_part(actor=admin, members=[member], takes_part=True)
+    yield "mia"
+
+
+def stops_skipping(admin, reading, member, peer):
+    skip_reading(actor=member, reading=reading)
+    yield
+    unskip_reading(actor=member, reading=reading)
+    yield "mia"
+
+
+def withdraws_a_claim(admin, reading, member, peer):
+    claim = claim_paper(actor=member, reading=reading, paper="Goats")
+    yield
+    withdraw_claim(actor=member, claim=claim)
+    yield "mia"
+
+
+def stops_leading(admin, reading, member, peer):
+    yield
+    change_reading(actor=admin, reading=reading, leader=None)
+    yield "lee"
+
+
+@pytest.mark.parametrize(
+    "story", [joins, takes_part, stops_skipping, withdraws_a_claim, stops_leading]
+)
+def test_someone_who_begins_to_owe_after_the_others_reminder_gets_one(
+    story, admin, reading, member, peer, sweep
+):
+    scenes = story(admin, reading, member, peer)
+    next(scenes)
+    assert "pat" in recipients(sweep(reading.claim_due - NOTICE))
+    assert sweep(reading.claim_due - 6 * HOUR) == []
+    name = next(scenes)
+    mails = sweep() + sweep(reading.claim_due - HOUR)
+    assert recipients(mail for mail in mails if "Claim a related" in mail.subject) == [name]

@@ -132,7 +132,8 @@ def expected_mail():
         if week == CANCELLED:
             yield from ((name, on(week, SATURDAY), "cancellation") for name in everyone)
             continue
-        yield from ((name, on(week), "meeting day") for name in everyone)
+        there = [name for name in everyone if name != "max" or week not in AWAY]
+        yield from ((name, on(week), "meeting day") for name in there)
         yield leader_of(week), on(week, FRIDAY if week in AWAY else WEDNESDAY), "draft ready"
         if week != NO_SUMMARY:
             yield "ada", on(week + 1, FRIDAY), "digest"

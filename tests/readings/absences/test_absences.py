@@ -43,8 +43,8 @@ def test_only_an_admin_excuses_another_or_the_past(group, admin, member, peer):
     with pytest.raises(ValidationError):
         actions.go_away(actor=member, first_day=past.day, last_day=past.day)
     with pytest.raises(PermissionDenied):
-        actions.skip_reading(actor=peer, reading=past, member=member)
-    actions.skip_reading(actor=admin, reading=past, member=member)
+        actions.excuse_member(actor=peer, reading=past, member=member, is_excused=True)
+    actions.excuse_member(actor=admin, reading=past, member=member, is_excused=True)
     assert member.absences.get().covers(past)
 
 

@@ -176,3 +176,14 @@ def test_a_bad_syllabus_is_refused_with_its_cause(paste, member, text, cause):
 )
 def test_planning_is_for_admins(signed_in, leader, name):
     assert signed_in(leader).post(url(name)).status_code == 403
+
+
+def test_a_holiday_that_cancels_nothing_is_pointed_out(plan):
+    page = plan(holidays="11 Mar\n16 Mar Conference").text
+    assert "No meeting falls on the holiday Tue 16 Mar." in page
+    assert "holiday Thu 11 Mar" not in page
+    plan(save="")
+    assert (
+        "holiday Thu 11 Mar was planned before"
+        in plan(first_day="2027-03-04", holidays="11 Mar").text
+    )
