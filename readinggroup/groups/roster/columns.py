@@ -7,6 +7,8 @@ from enum import Enum, auto
 
 class Column(Enum):
     ADDRESS = auto()
+    # Addresses that are probably not the person's, though no heading says so.
+    OTHER_ADDRESS = auto()
     LOGIN = auto()
     ID = auto()
     NAME = auto()
@@ -17,6 +19,8 @@ class Column(Enum):
     ROLE = auto()
     TAKES_PART = auto()
     STATUS = auto()
+    ENROLLED = auto()
+    WITHDRAWN = auto()
     AVAILABLE = auto()
     SOMEONE_ELSE = auto()
 
@@ -27,11 +31,13 @@ _WHOSE = (
     "|learner|legal|official|primary|sis|campus|university|profile)*"
 )
 _ANY_PREFIX = "(?!.*(?:phonetic|yomi|former|previous)).*"
+_AND_MIDDLE = "(?:names?)?(?:and)?(?:middle|mi|m)(?:names?|initials?)?"
 _PATTERNS = {
     Column.SOMEONE_ELSE: (
         ".*(?:advis[eo]r|supervisor|parent|guardian|emergency|manager|mentor|tutor|teacher"
-        "|instructor|assistant|spouse|father|mother|recovery|invitedby|addedby|createdby).*"
-        "|(?:group|list|course|host|organi[sz]er|sender)e?mail.*"
+        "|instructor|assistant|spouse|father|mother|recovery|invitedby|addedby|createdby"
+        "|sponsor|professor|counsell?or|betreuer|encadrant|导师).*"
+        "|(?:group|list|course|host|organi[sz]er|sender|pi|chair)e?mail.*"
     ),
     Column.ADDRESS: (
         ".*(?:mail|courriel|correo|epost|sahkoposti|почт|邮箱|邮件|郵件|メール|이메일).*"
@@ -46,16 +52,18 @@ _PATTERNS = {
     Column.NAME: (
         f"{_WHOSE}(?:(?:full|display|real|sortable|complete)?names?(?:originalname)?"
         "|.*(?:(?:last|sur|family)(?:name)?(?:and)?(?:first|given|fore)"
-        "|(?:first|given|fore)(?:name)?(?:and)?(?:last|sur|family))(?:names?)?"
+        f"(?:{_AND_MIDDLE})?|(?:first|given|fore)(?:{_AND_MIDDLE}|name)?(?:and)?"
+        "(?:last|sur|family))(?:names?)?"
         "|nameof(?:the)?(?:student|member|participant)|student|member|participant|attendee|person|user|who"
         "|nom(?:complet)?|nombres?(?:completo)?|nome(?:completo)?|naam|namn|navn|nimi"
         "|vollstandigername|фио|姓名|氏名|名前|이름)"
     ),
     Column.NICKNAME: f"{_WHOSE}(?:nick|preferred(?:first)?|chosen|short)name",
     Column.GIVEN_NAME: (
-        f"{_ANY_PREFIX}(?:first|given|fore)names?|{_WHOSE}(?:(?:name)?(?:first|given)|f(?:name)?"
+        f"{_ANY_PREFIX}(?:first|given|fore)(?:names?|{_AND_MIDDLE})"
+        f"|{_WHOSE}(?:(?:name)?(?:first|given)|f(?:name)?"
         "|vornamen?|prenoms?|voornaam|fornamn|fornavn|etunimi|imie|imiona|(?:krestni)?jmeno"
-        "|keresztnev|ad|adı|имя|名|primeironome)"
+        "|keresztnev|ad|adı|имя|名字?|primeironome)"
     ),
     Column.MIDDLE_NAME: (
         f"{_WHOSE}(?:middle(?:names?)?|additionalname|tussenvoegsel|primerapellido|apellidopaterno)"
@@ -64,11 +72,17 @@ _PATTERNS = {
         f"{_ANY_PREFIX}(?:last|family|sur)names?|{_WHOSE}(?:(?:name)?(?:last|family)|l(?:name)?|sn"
         "|nachname|familienname|nomdefamille|(?:segundo)?apellido(?:s|materno)?|cognome|sobrenome"
         "|apelido|achternaam|efternamn|etternavn|efternavn|sukunimi|nazwisko|prijmeni|vezeteknev"
-        "|soyad[iı]?|фамилия|姓)"
+        "|soyad[iı]?|фамилия|姓氏?|성)"
     ),
     Column.ROLE: "(?:course|user|member|enroll?ment)?(?:roles?|rolle|rol|type)",
     Column.TAKES_PART: "takespart",
-    Column.STATUS: "(?:group|member|membership|enroll?ment|registration)?(?:status|state)",
+    Column.STATUS: (
+        f"{_WHOSE}(?:group|membership|enroll?(?:ment)?|enrl|reg(?:istration)?|adddrop|dropadd"
+        "|course|class|roster|academic|account|current)*(?:status|state)(?:code|desc(?:ription)?)?"
+        "|enroll?ment|registration|adddrop|dropadd|statut|estado|stato|状态"
+    ),
+    Column.ENROLLED: "(?:is|currently)?(?:enroll?ed|registered)",
+    Column.WITHDRAWN: "(?:has|is|date)?(?:dropped|withdrawn|withdrew)(?:on|date)?|dropdate",
     Column.AVAILABLE: "availab(?:le|ility)",
 }
 # In "Name (First)" the bracket is no mere remark.

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from .columns import Column, meaning_of
+from .names import is_whole_name
 
 MAX_COLUMNS = 500
 
@@ -18,7 +19,7 @@ _ROWS_TO_SEARCH = 40
 _ROWS_TO_SAMPLE = 200
 _MOST_COLUMNS_OF_A_KIND = 8
 _NO_VALUE = {"", "-", "--", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL"}
-_WHOLE_NAME = re.compile(r"[^\W\d_][^\s\d@:_]{0,30}(?: [^\s\d@:_]{1,30}){1,4}")
+_MARK = re.compile(r"\d+(?:[.,]\d+)?%?")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def _candidates(text: str, separator: str) -> Iterator[Headings]:
 
 
 def _score(headings: Headings) -> tuple[bool, int, int]:
-    known = headings.columns.keys() - {None, Column.SOMEONE_ELSE}
+    # "Enrolled" and "Withdrawn" stand in people's rows more often than above them.
+    known = headings.columns.keys() - {None, Column.SOMEONE_ELSE, Column.ENROLLED, Column.WITHDRAWN}
     has_address = bool(known & {Column.ADDRESS, Column.LOGIN})
     return has_address, len(known), sum(map(bool, headings.row.cells))
 
@@ -109,21 +111,33 @@ def judge_by_content(headings: Headings, rows: list[Row]) -> None:
     if not with_addresses.intersection(columns[Column.ADDRESS] + columns[Column.LOGIN]):
         others = columns[Column.ID] + columns[Column.NAME] + columns[None]
         found = [place for place in others if is_mostly(place, lambda cell: "@" in cell)]
-        columns[Column.ADDRESS] = found[:1]
+        columns[Column.ADDRESS], columns[Column.OTHER_ADDRESS] = found[:1], found[1:]
+    # One address for several people is their adviser's or their lab's.
+    shared = [place for place in columns[Column.ADDRESS] if _is_shared(place, sample)]
+    if own := [place for place in columns[Column.ADDRESS] if place not in shared]:
+        columns[Column.ADDRESS] = own
+        columns[Column.OTHER_ADDRESS] += shared
     if not columns[Column.ADDRESS] and not columns[Column.LOGIN]:
         # A "user ID" is a login in some systems and a serial number in others.
         ids = columns[Column.ID]
         columns[Column.LOGIN] = [place for place in ids if is_mostly(place, _starts_with_letter)]
     # Under "Student" or "User" there may be a number or a login, and the name elsewhere.
-    columns[Column.NAME].sort(key=lambda place: not is_mostly(place, _is_whole_name))
+    columns[Column.NAME].sort(key=lambda place: not is_mostly(place, is_whole_name))
     if not any(columns[meaning] for meaning in Column if "NAME" in meaning.name):
-        found = [place for place in columns[None] if is_mostly(place, _is_whole_name)]
+        found = [place for place in columns[None] if is_mostly(place, is_whole_name)]
         columns[Column.NAME] = found[:1]
+    # Among marks, "Dropped" is said of a quiz.
+    columns[None] = [
+        place
+        for place in columns[None]
+        if not any(_MARK.fullmatch(row.cell(place)) for row in sample)
+    ]
+
+
+def _is_shared(place: int, rows: list[Row]) -> bool:
+    addresses = [row.cell(place).lower() for row in rows if "@" in row.cell(place)]
+    return 0 < 3 * len(set(addresses)) <= 2 * len(addresses)
 
 
 def _starts_with_letter(cell: str) -> bool:
     return cell[:1].isalpha()
-
-
-def _is_whole_name(cell: str) -> bool:
-    return bool(_WHOLE_NAME.fullmatch(cell)) and not cell.rpartition(" ")[2].islower()

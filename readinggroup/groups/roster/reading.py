@@ -9,6 +9,7 @@ from .cards import read_cards
 from .entries import MAX_LINES, MAX_SIZE, Roster, too_large
 from .headings import find_headings
 from .lists import read_list
+from .names import NameOrder
 from .tables import read_table
 
 # Control characters, and the invisible marks that come along when text is copied from a page.
@@ -17,8 +18,11 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u2
 _DISGUISED = re.compile(r"(?m)^([ *•(]*+[\w.+-]++) at (?=[\w-]++\.[\w.-]++(?:\)? *$| \())")
 
 
-def read_roster(text: str, *, domain: str = "") -> Roster:
-    """Find the people in `text`. With a `domain`, logins become addresses at it."""
+def read_roster(text: str, *, domain: str = "", name_order: str = NameOrder.GUESS) -> Roster:
+    """Find the people in `text`. With a `domain`, logins become addresses at it.
+
+    `name_order` is for names in two cells that have no headings.
+    """
     text = re.sub("\r\n?|[\u2028\x85]", "\n", text)
     if len(text) > MAX_SIZE or max(text.count("\n"), text.count("@")) > MAX_LINES:
         raise too_large()
@@ -27,7 +31,7 @@ def read_roster(text: str, *, domain: str = "") -> Roster:
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)
     if "@" not in text:
         text = _DISGUISED.sub(r"\1@", text)
-    roster = Roster(domain=clean_domain(domain))
+    roster = Roster(domain=clean_domain(domain), name_order=NameOrder(name_order))
     if text.lstrip().upper().startswith("BEGIN:VCARD"):
         read_cards(text, roster)
     elif headings := find_headings(text):

@@ -3,6 +3,7 @@
 import csv
 import re
 from contextlib import suppress
+from itertools import chain
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -11,14 +12,15 @@ from . import roles
 from .columns import Column
 from .entries import Roster
 from .headings import Headings, Row, judge_by_content, rows_of
-from .lists import read_list_line
 from .names import join_name, tidy_name
+from .recipients import addresses_in, read_recipients
 
 _END = "\x1a"
 
 # The accounts with which teachers preview a course in Canvas and Blackboard.
 _PREVIEW_LOGIN = re.compile(r"[0-9a-f]{40}|.*_previewuser(@.*)?")
 _BARE_ADDRESS = re.compile(r"^[^\s@]++@\S+$|<[^\s<>@]++@[^\s<>]++>$")
+_YES_OR_DATE = re.compile(r"(?:y|yes|true|x|1)$|.{0,12}\d\d", re.IGNORECASE)
 _NOBODY = {"points possible", "test student", "total", "totals", "average", "overall average"}
 
 
@@ -51,14 +53,13 @@ def _read_row(row: Row, headings: Headings, roster: Roster) -> None:
     login = headings.value(row, Column.LOGIN).lstrip("#")
     cells = headings.values(row, Column.ADDRESS, Column.LOGIN)
     address = next((cell.lstrip("#") for cell in cells if "@" in cell), "")
-    status = headings.value(row, Column.STATUS)
+    gone = _why_gone(row, headings)
 
     if _PREVIEW_LOGIN.fullmatch(login) or (not address and tidy_name(name).lower() in _NOBODY):
         roster.skip(row.line, str(row), _("It is not a person."))
-    elif roles.has_left(status):
-        roster.skip(row.line, str(row), _("Marked “%s”.") % status)
     elif address or login:
         written_name, address = _split_cell(address or login)
+        listed = " ".join(headings.values(row, Column.ADDRESS, Column.OTHER_ADDRESS))
         roster.add(
             row.line,
             str(row),
@@ -66,11 +67,17 @@ def _read_row(row: Row, headings: Headings, roster: Roster) -> None:
             address=address,
             takes_part=not roles.owes_nothing(headings.value(row, Column.ROLE))
             and not roles.is_no(headings.value(row, Column.TAKES_PART)),
-            remark=_remark(status, available=headings.value(row, Column.AVAILABLE)),
+            remark=_remark(row, headings),
+            left_out_because=gone,
+            others=[("", other) for other in addresses_in(listed)],
         )
+    elif gone:
+        roster.skip(row.line, str(row), gone)
     elif len(row.cells) != len(headings.row.cells) and _has_bare_address(row):
         # Typed by hand, with a cell left out or a comma left unquoted.
-        read_list_line(row.line, re.sub(r"(?<!\S)([^\s@<]++@[^\s,]+).*", r"<\1>", str(row)), roster)
+        read_recipients(
+            row.line, re.sub(r"(?<!\S)([^\s@<]++@[^\s,]+).*", r"<\1>", str(row)), roster
+        )
     elif cells:
         roster.skip(row.line, str(row), _("“%s” is not a mail address.") % cells[0][:80])
     else:
@@ -104,7 +111,22 @@ def _split_cell(cell: str) -> tuple[str, str]:
     return "", first.strip(" ,;.'\"").removeprefix("mailto:")
 
 
-def _remark(status: str, *, available: str) -> str:
-    if roles.is_no(available):
+def _why_gone(row: Row, headings: Headings) -> str:
+    statuses = filter(roles.has_left, headings.values(row, Column.STATUS, Column.ENROLLED))
+    # A cell that says only "Withdrawn" needs no heading that we know.
+    unknown = [*headings.columns[Column.ROLE], *headings.columns[None]]
+    unknown += range(len(headings.row.cells), len(row.cells))
+    if status := next(chain(statuses, filter(roles.says_withdrawn, map(row.cell, unknown))), ""):
+        return roles.marked(status)
+    if any(map(roles.is_no, headings.values(row, Column.ENROLLED))):
+        return _("Marked as not enrolled.")
+    answers = headings.values(row, Column.WITHDRAWN)
+    if any(roles.says_gone(answer) or _YES_OR_DATE.match(answer) for answer in answers):
+        return _("Marked as withdrawn.")
+    return ""
+
+
+def _remark(row: Row, headings: Headings) -> str:
+    if roles.is_no(headings.value(row, Column.AVAILABLE)):
         return _("Marked as unavailable.")
-    return _("Marked “%s”.") % status[:80] if roles.is_in_doubt(status) else ""
+    return roles.marked(next(filter(roles.is_in_doubt, headings.values(row, Column.STATUS)), ""))
