@@ -4,11 +4,13 @@ from typing import Any
 from django import forms
 from django.core import signing
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.models import NAME_LENGTH
 
 from .entries import MAX_SIZE, GuessedText, Roster
+from .names import NameOrder
 from .reading import clean_domain, read_roster
 
 
@@ -48,6 +50,9 @@ class PreviewForm(forms.Form):
         max_length=200,
     )
     encoding = forms.ChoiceField(label=_("Spelling of the names"), required=False)
+    name_order = forms.ChoiceField(
+        label=_("Order of the names in the list"), choices=NameOrder, required=False
+    )
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
@@ -65,6 +70,20 @@ class PreviewForm(forms.Form):
     def is_close_call(self) -> bool:
         return len(self._unpacked[1]) > 1
 
+    @cached_property
+    def ticked(self) -> set[str]:
+        return set(self.data.getlist("ticked")) if isinstance(self.data, QueryDict) else set()
+
+    @cached_property
+    def unticked(self) -> set[str]:
+        return set(self.data.get("offered", "").splitlines()) - self.ticked
+
+    @property
+    def is_previewed(self) -> bool:
+        """False for a domain that was typed since, whose addresses nobody has seen yet."""
+        shown = self.data.get("previewed_domain")
+        return self.is_valid() and shown in (None, self.cleaned_data["domain"])
+
     def clean_domain(self) -> str:
         return clean_domain(self.cleaned_data["domain"])
 
@@ -77,7 +96,7 @@ class PreviewForm(forms.Form):
 
             encoding = self.cleaned_data.get("encoding") or guesses[0]
             text = text_of_file(text.encode("latin-1"), encoding)
-        return read_roster(text, domain=domain)
+        return read_roster(text, domain=domain, name_order=self.cleaned_data.get("name_order", ""))
 
     @cached_property
     def _unpacked(self) -> tuple[str, list[str]]:
@@ -103,5 +122,10 @@ def _packed(text: str, guesses: list[str]) -> str:
 
 
 class PlaceForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
-    email = forms.EmailField(label=_("Address"))
+    """Only what the admin changed counts, so an older tab undoes nobody's correction."""
+
+    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH, show_hidden_initial=True)
+    email = forms.EmailField(label=_("Address"), show_hidden_initial=True)
+
+    def wanted(self) -> dict[str, str]:
+        return {**self.initial, **{name: self.cleaned_data[name] for name in self.changed_data}}

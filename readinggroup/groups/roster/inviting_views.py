@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,10 +14,13 @@ from readinggroup.forms import refusals_as_messages, refusals_on
 
 from ..access import admin_page
 from ..models import Group, Member
+from .choosing import Choices
 from .entries import Roster
 from .forms import PasteForm, PreviewForm
-from .importing import import_roster, plan_import
+from .importing import Plan, import_roster, plan_import
 from .reading import read_roster
+
+NAMED_AT_MOST = 20
 
 
 @admin_page
@@ -25,10 +29,11 @@ def invite(request: HttpRequest, admin: Member) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             roster = read_roster(form.cleaned_data["text"])
-            if roster.people or roster.needs_domain:
+            if roster.people or roster.needs_domain or roster.left_out():
                 return _preview(request, admin, PreviewForm.of(form.cleaned_data["text"]), roster)
             form.add_error(None, _("No mail address was found. Give one for each person."))
-            return render(request, "groups/roster/invite.html", {"form": form, "roster": roster})
+            context = {"form": form, "skipped": roster.skipped}
+            return render(request, "groups/roster/invite.html", context)
     return render(request, "groups/roster/invite.html", {"form": form})
 
 
@@ -38,10 +43,15 @@ def confirm(request: HttpRequest, admin: Member) -> HttpResponse:
     form = PreviewForm(request.POST)
     with refusals_as_messages(request):
         roster = form.roster()
-        if "confirm" not in request.POST or not form.is_valid():
+        if "confirm" not in request.POST or not form.is_previewed:
             return _preview(request, admin, form, roster)
-        _report(request, import_roster(actor=admin, roster=roster).invitations)
-        return redirect(_next_page(admin.group))
+        with refusals_on(form):
+            if not form.ticked and form.unticked:
+                raise ValidationError(_("Tick at least one person to invite."))
+            chosen = roster.as_chosen(ticked=form.ticked, unticked=form.unticked)
+            _report(request, import_roster(actor=admin, roster=chosen), form.ticked)
+            return redirect(_next_page(admin.group))
+        return _preview(request, admin, form, roster)
     return redirect("groups:invite", admin.group.slug)
 
 
@@ -56,13 +66,26 @@ def _next_page(group: Group) -> str:
 def _preview(
     request: HttpRequest, admin: Member, form: PreviewForm, roster: Roster
 ) -> HttpResponse:
-    context = {"form": form, "roster": roster, "plan": plan_import(admin.group, roster)}
+    plan = plan_import(admin.group, roster)
+    choices = Choices(roster, plan, ticked=form.ticked, unticked=form.unticked)
+    context = {"form": form, "roster": roster, "plan": plan, "choices": choices}
     return render(request, "groups/roster/preview.html", context)
 
 
-def _report(request: HttpRequest, count: int) -> None:
+def _outcome(plan: Plan) -> str:
+    count = plan.invitations
+    if not count:  # As for the second of two clicks.
+        return _("They are on the roster, and nobody was invited twice.")
     if settings.MAIL_IS_SET_UP:
         text = ngettext("%d invitation is on its way.", "%d invitations are on their way.", count)
     else:
         text = ngettext("%d person was added.", "%d people were added.", count)
-    messages.success(request, text % count)
+    return text % count
+
+
+def _report(request: HttpRequest, plan: Plan, ticked: set[str]) -> None:
+    if plan.invitations or plan.already_there:
+        messages.success(request, _outcome(plan))
+    if removed := [member.email for member in plan.removed if member.email in ticked]:
+        text = _("Not invited, since they were removed from the group: %s")
+        messages.warning(request, text % ", ".join(removed[:NAMED_AT_MOST]))

@@ -1,8 +1,5 @@
 """The People page, and what admins do from it."""
 
-from collections.abc import Callable
-from functools import partial
-
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Q
@@ -11,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from readinggroup.addresses import ids_among
@@ -25,22 +21,14 @@ from .. import joining
 from ..access import admin_page, member_page
 from ..forms import JoinLinkForm
 from ..invitation_links import LIFE, Route, make_link
-from ..models import JoinLink, Member
-from . import actions
+from ..models import Member
+from . import actions, join_links
+from .bulk import BULK_ACTIONS
 from .exporting import roster_rows
 from .forms import PlaceForm
+from .stepping_down import farewell, kind_to_repeats
 
 ROWS_PER_PAGE = 50
-
-_BULK_ACTIONS: dict[str, Callable[..., int]] = {
-    "resend": actions.resend_invitations,
-    "make_admin": partial(actions.set_admin, is_admin=True),
-    "unmake_admin": partial(actions.set_admin, is_admin=False),
-    "take_part": partial(actions.set_taking_part, takes_part=True),
-    "listen": partial(actions.set_taking_part, takes_part=False),
-    "remove": actions.remove_members,
-    "restore": actions.restore_members,
-}
 
 
 @member_page
@@ -56,7 +44,8 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         members = members.filter(user=None)
     if words := storable(request.GET.get("q", "")).strip()[:100]:
         members = members.filter(Q(name__icontains=words) | Q(email__icontains=words))
-    page = page_of(request, members.exclude(email="").select_related("user"), ROWS_PER_PAGE)
+    members = members.exclude(email="")
+    page = page_of(request, members.select_related("user"), ROWS_PER_PAGE)
     has_mail = settings.MAIL_IS_SET_UP
     failures = failing_addresses(place.email for place in page)
     context = {
@@ -65,37 +54,59 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
             (place, failures.get(place.email), "" if has_mail else _link_to_copy(place, member))
             for place in page
         ],
-        "is_awaiting_someone": any(not place.user_id and not place.removed_at for place in page),
+        "is_awaiting_someone": any(_can_be_invited(place, member) for place in page),
+        # "All" names each of them, so it means those who were counted, however often it is sent.
+        "matching": list(members.order_by().values_list("pk", flat=True)),
         "shown": shown,
+        "can_change": not (shown == "former" and member.group.archived_at),
         "has_mail": has_mail,
         "join_requests": member.group.join_requests.select_related("user").order_by("pk"),
     }
     return render(request, "groups/roster/roster.html", context)
 
 
+def _steps_down(request: HttpRequest, member: Member) -> bool:
+    action = "remove" if member.removed_at else "unmake_admin"
+    return request.POST.get("action") == action and member.pk in _ticked(request)
+
+
+@kind_to_repeats(_steps_down)
 @admin_page
 @require_POST
 def change(request: HttpRequest, admin: Member) -> HttpResponse:
     name = request.POST.get("action", "")
-    members = list(admin.group.members.filter(pk__in=_ticked(request)))
-    if name not in _BULK_ACTIONS or not members:
+    members = _ticked_members(request, admin)
+    if name not in BULK_ACTIONS or not members:
         messages.error(request, _("Tick some people, and choose what to do."))
     else:
         with refusals_as_messages(request):
-            count = _BULK_ACTIONS[name](actor=admin, members=members)
-            messages.success(request, _outcome(name, count))
-    if not admin.group.members.current().filter(pk=admin.pk).exists():
-        return redirect("groups:home")
+            BULK_ACTIONS[name].run(actor=admin, members=members)
+            if name == "resend" and not settings.MAIL_IS_SET_UP:
+                outcome = _(
+                    "Nothing was sent, since this site has no mail server. Copy the links instead."
+                )
+            else:
+                outcome = BULK_ACTIONS[name].report(_ticked_members(request, admin))
+            admin.refresh_from_db()
+            if admin.is_admin or len(members) > 1:
+                messages.success(request, outcome)
+            if not admin.is_admin:
+                return farewell(request, admin)
     return redirect(reverse("groups:people", args=[admin.group.slug], query=request.GET))
 
 
 @admin_page
 def place(request: HttpRequest, admin: Member, pk: int) -> HttpResponse:
-    member = get_object_or_404(admin.group.members.current().filter(user=None), pk=pk)
+    member = get_object_or_404(admin.group.members.exclude(email=""), pk=pk)
+    if member.removed_at or member.user_id:
+        joined = _("%s has joined, and keeps their own name and address.")
+        gone = _("%s is no longer in the group.")
+        messages.info(request, (gone if member.removed_at else joined) % member)
+        return redirect("groups:people", admin.group.slug)
     form = PlaceForm(request.POST or None, initial={"name": member.name, "email": member.email})
     if form.is_valid():
         with refusals_on(form):
-            actions.correct_place(actor=admin, member=member, **form.cleaned_data)
+            actions.correct_place(actor=admin, member=member, **form.wanted())
             messages.success(request, _("Saved."))
             return redirect("groups:people", admin.group.slug)
     link = _link_to_copy(member, admin)
@@ -118,15 +129,18 @@ def log(request: HttpRequest, admin: Member) -> HttpResponse:
 
 @admin_page
 def join_link(request: HttpRequest, admin: Member) -> HttpResponse:
+    seen = request.POST.get("seen")
     if "revoke" in request.POST:
-        joining.revoke_join_link(actor=admin)
-        messages.success(request, _("The link no longer works."))
+        with refusals_as_messages(request):
+            join_links.revoke_link(actor=admin, seen=seen)
+            messages.success(request, _("The link no longer works."))
         return redirect(request.path)
     form = JoinLinkForm(request.POST or None)
     if form.is_valid():
-        joining.open_join_link(actor=admin, **form.cleaned_data)
+        with refusals_as_messages(request):
+            join_links.make_link(actor=admin, seen=seen, **form.cleaned_data)
         return redirect(request.path)
-    link = JoinLink.objects.live().filter(group=admin.group).first()
+    link = join_links.live_link(admin.group)
     return render(request, "groups/roster/join_link.html", {"form": form, "link": link})
 
 
@@ -139,32 +153,28 @@ def answer_requests(request: HttpRequest, admin: Member) -> HttpResponse:
     return redirect("groups:people", admin.group.slug)
 
 
+@kind_to_repeats(lambda request, member: member.removed_at is not None)
 @member_page
 def leave(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             actions.leave_group(actor=member)
-            messages.success(request, _("You have left %s.") % member.group)
-            return redirect("groups:home")
+            member.refresh_from_db()
+            return farewell(request, member)
     return render(request, "groups/leave.html")
 
 
 def _ticked(request: HttpRequest) -> list[int]:
-    return ids_among(*request.POST.getlist("ticked"))
+    return ids_among(*",".join(request.POST.getlist("ticked")).split(","))
+
+
+def _ticked_members(request: HttpRequest, admin: Member) -> list[Member]:
+    return list(admin.group.members.select_related("user").in_bulk(set(_ticked(request))).values())
 
 
 def _link_to_copy(place: Member, admin: Member) -> str:
-    is_open = place.email and not place.user_id and not place.removed_at
-    return make_link(place, Route.COPIED, copied_by=admin) if is_open else ""
+    return make_link(place, Route.COPIED, copied_by=admin) if _can_be_invited(place, admin) else ""
 
 
-def _outcome(action: str, count: int) -> str:
-    if action == "resend" and not settings.MAIL_IS_SET_UP:
-        return _("Nothing was sent, since this site has no mail server. Copy the links instead.")
-    if action == "resend":
-        text = ngettext("%d invitation is on its way.", "%d invitations are on their way.", count)
-    elif action == "remove":
-        text = ngettext("%d person was removed.", "%d people were removed.", count)
-    else:
-        text = ngettext("Changed for %d person.", "Changed for %d people.", count)
-    return text % count
+def _can_be_invited(member: Member, admin: Member) -> bool:
+    return not (member.user_id or member.removed_at or admin.group.archived_at)

@@ -1,3 +1,5 @@
+import io
+import sys
 from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
@@ -8,9 +10,10 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from readinggroup.addresses import address_is_loopback
 from readinggroup.outbox.delivery import deliver
 
-from ...roster.entries import MAX_SIZE, GuessedText, Roster
+from ...roster.entries import MAX_SIZE, GuessedText, OtherAddress, Roster
 from ...roster.files import spellings, text_of_file
 from ...roster.importing import Plan, add_people, plan_import
+from ...roster.names import NameOrder
 from ...roster.reading import read_roster
 from .. import group_named
 
@@ -25,9 +28,18 @@ class Command(BaseCommand):
         parser.add_argument(
             "--encoding", type=encoding_name, help="of a text file not in Unicode, such as cp1250"
         )
+        parser.add_argument(
+            "--name-order",
+            choices=[NameOrder.GIVEN_FIRST.value, NameOrder.FAMILY_FIRST.value],
+            default=NameOrder.GUESS.value,
+            help="which name comes first, in two columns without headings",
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
 
     def handle(self, *, slug: str, file: Path, domain: str, dry_run: bool, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A name that the terminal cannot show must not stop the invitations.
+            sys.stdout.reconfigure(errors="backslashreplace")
         group = group_named(slug)
         if group.archived_at:
             raise CommandError(f"{group} is archived. An admin can reopen it in its settings.")
@@ -35,7 +47,7 @@ class Command(BaseCommand):
             text = text_of_file(opened.read(MAX_SIZE + 1), options["encoding"])
         if isinstance(text, GuessedText) and len(text.encodings) > 1:
             raise CommandError(_which_encoding(file, text))
-        roster = read_roster(text, domain=domain)
+        roster = read_roster(text, domain=domain, name_order=options["name_order"])
         if not roster.people:
             raise CommandError(_why_nobody(file, roster))
         plan = plan_import(group, roster) if dry_run else add_people(group=group, roster=roster)
@@ -65,12 +77,19 @@ class Command(BaseCommand):
             )
         for skipped in roster.skipped:
             write(f"Skipped line {skipped.line} ({skipped.text}): {skipped.reason}")
+        others = [each for each in roster.left_out().values() if isinstance(each, OtherAddress)]
+        for other in others:
+            write(f"Left out {other.person.email}: it stands beside {other.beside.email}.")
         write(
             f"{added} {len(plan.new)}; {len(plan.already_there + plan.never_invited)} already "
             f"there; {len(roster.skipped) + len(plan.removed)} skipped."
         )
         if roster.needs_domain:
             write("To add the logins too, run this again with --domain.")
+        if others:
+            write("To add an address that was left out, give it a line of its own.")
+        if roster.needs_name_order and not roster.name_order:
+            write("Which name is the family name is a guess. If it is wrong, give --name-order.")
 
     def _send(self) -> None:
         deliver()
@@ -99,4 +118,6 @@ def _why_nobody(file: Path, roster: Roster) -> str:
     if roster.needs_domain:
         return f"{file} has logins but no addresses. Give their domain, as in --domain example.edu."
     first = "".join(f" Line {skipped.line}: {skipped.reason}" for skipped in roster.skipped[:1])
+    if roster.left_out():
+        return f"Everyone in {file} was skipped.{first}"
     return f"No mail address was found in {file}.{first}"
