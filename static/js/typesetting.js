@@ -60,6 +60,28 @@ function show(html, formula) {
   }
 }
 
+// An inline formula breaks only between its terms. One with a term wider than the line scrolls.
+const blockOf = (formula) => formula.parentElement.closest("p, li, td, th, h2, h3, h4, h5, h6, div");
+const TERMS = ".katex-html > *";
+
+function fit(formula) {
+  const room = blockOf(formula).clientWidth;
+  const isWide = [...formula.querySelectorAll(TERMS)].some((term) => term.offsetWidth > room);
+  return () => {
+    formula.classList.toggle("wide", isWide);
+    if (isWide) formula.tabIndex = 0;
+    else formula.removeAttribute("tabindex");
+  };
+}
+
+// Lines change as a phone is turned, and terms as fonts arrive. All is measured before any is changed.
+const sizes = new ResizeObserver(() =>
+  requestAnimationFrame(() => {
+    const inline = document.querySelectorAll(".math.typeset:not([data-display])");
+    for (const change of [...inline].map(fit)) change();
+  }),
+);
+
 globalThis.typesetMaths = (root) => {
   for (const formula of root.querySelectorAll(".math:not(.typeset, .unreadable)")) {
     const source = formula.textContent;
@@ -69,6 +91,7 @@ globalThis.typesetMaths = (root) => {
       show(katex.renderToString(withKnownEnvironments(source), settings), formula);
       formula.classList.add("typeset");
       if (displayMode) formula.tabIndex = 0; // A wide one scrolls, also by keyboard.
+      else for (const box of [blockOf(formula), ...formula.querySelectorAll(TERMS)]) sizes.observe(box);
     } catch (error) {
       formula.textContent = source;
       formula.title = error.rawMessage ?? "";
