@@ -29,51 +29,75 @@ def reword_part(*, actor: Member, reading: Reading, key: str, text: str, seen: s
     draft = _open(actor, reading)
     part = draft.part(key)
     text = checked_text("text", text, PART_LENGTH).strip()
-    if seen != fingerprint_of(part):
+    wording = "" if text == draft.drafted_text(part) else text
+    if seen == fingerprint_of(part):
+        _reword(reading, part, wording)
+    elif wording != part.text:
         raise ValidationError(
             _(
                 "This part changed while you were editing. Compare your text with the new one, "
                 "and save again to keep yours."
             )
         )
-    _reword(reading, part, "" if text == draft.drafted_text(part) else text)
 
 
-def restore_part(*, actor: Member, reading: Reading, key: str) -> None:
+def restore_part(*, actor: Member, reading: Reading, key: str, seen: str | None = None) -> None:
     """Give up the leader's wording for what the posts say now."""
-    _reword(reading, _open(actor, reading).part(key), "")
+    part = _open(actor, reading).part(key)
+    if part.text:
+        _require_seen(part, seen)
+        _reword(reading, part, "")
 
 
-def keep_wording(*, actor: Member, reading: Reading, key: str) -> None:
+def keep_wording(*, actor: Member, reading: Reading, key: str, seen: str | None = None) -> None:
     """Turn down what a late or changed post offers."""
     part = _open(actor, reading).part(key)
-    if part.text and part.is_visible:
+    if part.text and part.is_visible and part.offer:
+        _require_seen(part, seen)
         _reword(reading, part, part.text)
 
 
 def drop_part(*, actor: Member, reading: Reading, key: str, is_dropped: bool = True) -> None:
     part = _open(actor, reading).part(key)
     part.is_dropped = is_dropped
-    _arrange([part], "is_dropped")
+    _arrange(reading, [part], "is_dropped")
 
 
-def move_part(*, actor: Member, reading: Reading, key: str, by: int) -> None:
-    """Within its section."""
+def move_part(*, actor: Member, reading: Reading, key: str, by: int, past: str = "") -> None:
+    """Within its section. Naming the part to move `past` makes a repeat harmless."""
     draft = _open(actor, reading)
     part = draft.part(key)
     siblings = [each for each in draft.parts if each.section == part.section]
-    place = [each.key for each in siblings].index(key)
-    siblings.insert(max(0, place + by), siblings.pop(place))
+    keys = [each.key for each in siblings]
+    if past and past not in keys:
+        raise ValidationError(_("The parts have changed since you opened the page. Try again."))
+    start = keys.index(key)
+    end = keys.index(past) if past else max(0, start + by)
+    if (end - start) * by <= 0:
+        return
+    siblings.insert(end, siblings.pop(start))
     for position, each in enumerate(siblings):
         each.position = position
-    _arrange(siblings, "position")
+    _arrange(reading, siblings, "position")
 
 
 def publish_summary(
-    *, actor: Member, reading: Reading, name_awaited: bool = False, keep_to_group: bool = False
+    *,
+    actor: Member,
+    reading: Reading,
+    name_awaited: bool = False,
+    keep_to_group: bool = False,
+    seen: str | None = None,
 ) -> Post:
-    """Publish the draft as it stands, in place of what was published before."""
+    """Publish the draft as it stands, in place of what was published before.
+
+    `seen` is the fingerprint of the draft as a page showed it.
+    """
     draft = _open(actor, reading)
+    if seen not in (None, draft.fingerprint):
+        raise ValidationError(
+            _("The draft has changed since you opened the page. Read it, then publish again.")
+        )
     opening = draft.part(Section.OPENING)
     parts = [copy(part) for part in draft.kept(with_awaited=name_awaited)]
     if not opening.text and not any(part.quotes or part.text for part in parts):
@@ -87,6 +111,8 @@ def publish_summary(
     is_public = audiences == {Audience.PUBLIC} and not keep_to_group
     with transaction.atomic():
         _lock(reading)
+        if post := _published_already(Draft(reading, actor), opening, parts, is_public=is_public):
+            return post
         post = _save_post(actor, reading, opening, is_public=is_public)
         post.parts.all().delete()
         for position, part in enumerate(parts):
@@ -96,15 +122,18 @@ def publish_summary(
     return post
 
 
-def toggle_mark(*, actor: Member, post: Post) -> bool:
-    """Returns whether the post is now marked for discussion."""
+def mark_post(*, actor: Member, post: Post, is_marked: bool = True) -> None:
+    """Say whether the member would like to discuss the post at the meeting."""
     authorise(actor, post)
-    if post.reading_id is None:
+    if not is_marked:
+        Mark.objects.filter(member=actor, post=post).delete()
+    elif post.reading_id is None:
         raise ValidationError(_("Only a post that belongs to a meeting can be marked."))
-    mark, is_new = Mark.objects.get_or_create(member=actor, post=post)
-    if not is_new:
-        mark.delete()
-    return is_new
+    else:
+        Mark.objects.get_or_create(member=actor, post=post)
+
+
+toggle_mark = mark_post
 
 
 def _open(actor: Member, reading: Reading) -> Draft:
@@ -112,9 +141,29 @@ def _open(actor: Member, reading: Reading) -> Draft:
     return Draft(reading, actor)
 
 
+def _require_seen(part: Part, seen: str | None) -> None:
+    if seen not in (None, fingerprint_of(part)):
+        raise ValidationError(
+            _("This part has changed since you opened the page. Read it, then choose again.")
+        )
+
+
 def _lock(reading: Reading) -> None:
     """One change to a reading's summary at a time, so a double click publishes once."""
     Reading.objects.select_for_update().only("pk").get(pk=reading.pk)
+
+
+def _published_already(
+    draft: Draft, opening: Part, parts: list[Part], *, is_public: bool
+) -> Post | None:
+    """The summary, if publishing would do nothing but mark it as edited."""
+    post = draft.post
+    if post is None or (post.audience == Audience.PUBLIC and not is_public):
+        return None
+    # A part whose post is in the trash is not shown, but would come back with it.
+    return (
+        post if draft.has_published(opening, parts) and post.parts.count() == len(parts) else None
+    )
 
 
 def _save_post(actor: Member, reading: Reading, opening: Part, *, is_public: bool) -> Post:
@@ -154,15 +203,22 @@ def _reword(reading: Reading, part: Part, text: str) -> None:
     render_quotes(part.quotes)
     with transaction.atomic():
         _lock(reading)
-        before = [row.pk for row in _touched(reading) if row.key == part.key]
-        Part.objects.filter(pk__in=before).delete()
+        before = [row for row in _touched(reading).order_by("pk") if row.key == part.key]
+        if before:
+            part.position, part.is_dropped = before[0].position, before[0].is_dropped
+        Part.objects.filter(pk__in=[row.pk for row in before]).delete()
         _create([part])
 
 
-def _arrange(parts: list[Part], field: str) -> None:
+def _arrange(reading: Reading, parts: list[Part], field: str) -> None:
     """Writes no wording, so it cannot undo an edit made at the same moment."""
     parts = [part for part in parts if part.section != Section.OPENING]
     with transaction.atomic():
+        _lock(reading)
+        # Their rows may have been made, or made anew, since the draft was read.
+        stored = {row.key: row.pk for row in _touched(reading).order_by("-pk")}
+        for part in parts:
+            part.pk = stored.get(part.key)
         Part.objects.bulk_update([part for part in parts if part.pk], [field])
         Part.objects.bulk_create([part for part in parts if not part.pk])
 

@@ -18,6 +18,10 @@ from .models import Part, Quote, Section
 from .week import Week
 
 
+class PartGoneError(Http404):
+    """The draft has no such part, as when its post was deleted or its paper merged."""
+
+
 class Draft:
     def __init__(self, reading: Reading, member: Member) -> None:
         if not reading.is_run_by(member):
@@ -36,11 +40,13 @@ class Draft:
     def parts(self) -> list[Part]:
         """Dropped ones too, in the order of the page."""
         parts = {part.key: part for part in self.week.parts()}
+        # Read before the post: publishing moves the opening words from one to the other.
+        touched_parts = self._touched()
         # Once published, the opening words are the post's own text.
         if self.post:
             opening = parts[Section.OPENING]
             opening.text, opening.html = self.post.text, self.post.html
-        for key, touched in self._touched().items():
+        for key, touched in touched_parts.items():
             if fresh := parts.get(key):
                 parts[key] = _combined(touched, fresh)
             elif touched.text:
@@ -60,7 +66,7 @@ class Draft:
         for part in self.parts:
             if part.key == key and part.section != Section.AWAITED:
                 return part
-        raise Http404
+        raise PartGoneError
 
     def drafted_text(self, part: Part) -> str:
         """What the part says unless the leader rewords it."""
@@ -90,10 +96,19 @@ class Draft:
 
     @property
     def is_published_as_it_stands(self) -> bool:
-        if not self.post or self.post.text != self.part(Section.OPENING).text:
-            return False
         kept = self.kept(with_awaited=self.names_awaited)
-        return [_shown(part) for part in kept] == [_shown(part) for part in self.published_parts]
+        return self.has_published(self.part(Section.OPENING), kept)
+
+    def has_published(self, opening: Part, parts: list[Part]) -> bool:
+        if not self.post or self.post.text != opening.text:
+            return False
+        return [_shown(part) for part in parts] == [_shown(part) for part in self.published_parts]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the words that publishing would show do."""
+        kept = self.kept(with_awaited=False)
+        return fingerprint(self.part(Section.OPENING).text, [_shown(part) for part in kept])
 
     def _touched(self) -> dict[str, Part]:
         rows = Part.objects.in_group(self.viewer.group).filter(
@@ -136,4 +151,4 @@ def _said(quotes: list[Quote]) -> list[tuple[int, str]]:
 
 def _shown(part: Part) -> object:
     is_counted_afresh = part.section == Section.OVERVIEW and not part.text
-    return part.key, part.text, [] if is_counted_afresh else _said(part.quotes)
+    return str(part.key), part.text, [] if is_counted_afresh else _said(part.quotes)

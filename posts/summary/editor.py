@@ -1,6 +1,6 @@
 """The draft, laid out for the leader's pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from django.urls import reverse
@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from readinggroup.groups.content import Audience
 
 from .document import render_quotes
-from .draft import Draft
+from .draft import Draft, fingerprint_of
 from .models import Part, Section
 
 
@@ -21,6 +21,13 @@ class Row:
     url: str
     html: SafeString
     offer: SafeString | str
+    # The keys of its neighbours in its section.
+    above: str = ""
+    below: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.part)
 
 
 def context(draft: Draft) -> dict[str, object]:
@@ -31,7 +38,7 @@ def context(draft: Draft) -> dict[str, object]:
         "draft": draft,
         "reading": draft.reading,
         "sections": [
-            (Section(section), [row(draft, part) for part in run])
+            (Section(section), _rows(draft, list(run)))
             for section, run in groupby(parts, key=lambda part: part.section)
         ],
         "awaited": [draft.document.part_html(part) for part in awaited],
@@ -50,6 +57,14 @@ def row(draft: Draft, part: Part) -> Row:
         offer = draft.document.part_html(offered)
     url = reverse("summary:reword", args=[draft.viewer.group.slug, draft.reading.pk, part.key])
     return Row(part, part.key, _name(part), url, draft.document.part_html(part), offer)
+
+
+def _rows(draft: Draft, parts: list[Part]) -> list[Row]:
+    keys = ["", *(part.key for part in parts), ""]
+    return [
+        replace(row(draft, part), above=above, below=below)
+        for above, part, below in zip(keys, parts, keys[2:], strict=False)
+    ]
 
 
 def _name(part: Part) -> str:

@@ -14,7 +14,7 @@ from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from . import actions, agenda, editor, published
-from .draft import Draft, fingerprint_of, sources
+from .draft import Draft, PartGoneError, fingerprint_of, sources
 from .forms import PartForm
 from .models import Section
 from .week import Week
@@ -33,7 +33,11 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
     form = PartForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_on(form):
-            actions.reword_part(actor=member, reading=reading, key=key, **form.cleaned_data)
+            try:
+                actions.reword_part(actor=member, reading=reading, key=key, **form.cleaned_data)
+            except PartGoneError:
+                if form.cleaned_data["text"]:
+                    return render(request, "summary/gone.html", {"reading": reading, "form": form})
             return _back_to(reading, key)
     draft = Draft(reading, member)
     part = draft.part(key)
@@ -49,18 +53,27 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
 @require_POST
 def arrange(request: HttpRequest, member: Member, pk: int, key: str) -> HttpResponse:
     reading = _reading(member, pk)
-    match request.POST.get("do"):
-        case "up" | "down" as way:
-            actions.move_part(actor=member, reading=reading, key=key, by=-1 if way == "up" else 1)
-        case "drop" | "keep" as fate:
-            actions.drop_part(actor=member, reading=reading, key=key, is_dropped=fate == "drop")
-        case "acknowledge":
-            actions.keep_wording(actor=member, reading=reading, key=key)
-        case "restore":
-            actions.restore_part(actor=member, reading=reading, key=key)
-        case _:
-            raise BadRequest
-    return _back_to(reading, key)
+    # One form serves every part's buttons, so what a button adds is in its address.
+    seen = request.GET.get("seen", request.POST.get("seen"))
+    with refusals_as_messages(request):
+        try:
+            match request.POST.get("do"):
+                case "up" | "down" as way:
+                    by, past = -1 if way == "up" else 1, request.GET.get("past", "")
+                    actions.move_part(actor=member, reading=reading, key=key, by=by, past=past)
+                case "drop" | "keep" as fate:
+                    is_dropped = fate == "drop"
+                    actions.drop_part(actor=member, reading=reading, key=key, is_dropped=is_dropped)
+                case "acknowledge":
+                    actions.keep_wording(actor=member, reading=reading, key=key, seen=seen)
+                case "restore":
+                    actions.restore_part(actor=member, reading=reading, key=key, seen=seen)
+                case _:
+                    raise BadRequest
+            return _back_to(reading, key)
+        except PartGoneError:
+            messages.info(request, _("That part is no longer in the draft."))
+    return _back_to(reading)
 
 
 @member_page
@@ -73,10 +86,11 @@ def publish(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             reading=reading,
             name_awaited="name_awaited" in request.POST,
             keep_to_group="keep_to_group" in request.POST,
+            seen=request.POST.get("seen"),
         )
         messages.success(request, _("The summary is published."))
         return redirect(post)
-    return _back_to(reading, Section.OPENING)
+    return _back_to(reading)
 
 
 @group_page
@@ -101,7 +115,7 @@ def show_agenda(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def mark(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     post = get_object_or_404(Post.objects.visible_to(Viewer.of(member)), pk=pk)
     with refusals_as_messages(request):
-        actions.toggle_mark(actor=member, post=post)
+        actions.mark_post(actor=member, post=post, is_marked="unmark" not in request.POST)
     return redirect(f"{(post.reading or post).get_absolute_url()}#post-{post.pk}")
 
 
@@ -109,5 +123,6 @@ def _reading(member: Member, pk: int) -> Reading:
     return get_object_or_404(Reading.objects.visible_to(Viewer.of(member)).with_papers(), pk=pk)
 
 
-def _back_to(reading: Reading, key: str) -> HttpResponse:
+def _back_to(reading: Reading, key: str | None = None) -> HttpResponse:
+    """To a part, or else to the top of the page, where a refusal is shown."""
     return redirect(reverse("summary:edit", args=[reading.group.slug, reading.pk], fragment=key))

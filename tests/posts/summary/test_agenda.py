@@ -7,8 +7,8 @@ def agenda(client, reading):
     return client.get(reverse("summary:agenda", args=[reading.group.slug, reading.pk])).text
 
 
-def mark(client, post):
-    return client.post(reverse("summary:mark", args=[post.group.slug, post.pk]))
+def mark(client, post, **fields):
+    return client.post(reverse("summary:mark", args=[post.group.slug, post.pk]), fields)
 
 
 def test_it_lists_papers_readers_and_questions_with_no_summary(signed_in, reading, peer, naps):
@@ -27,8 +27,9 @@ def test_it_lists_papers_readers_and_questions_with_no_summary(signed_in, readin
 def test_marked_posts_come_first_until_unmarked(signed_in, reading, peer, naps):
     later = cast.make_post(peer, "Is counting even needed?", reading=reading)
     client = signed_in(peer)
-    for is_marked in (True, False):
-        assert mark(client, later).url.endswith(f"#post-{later.pk}")
+    for is_marked in (True, True, False, False):
+        fields = {} if is_marked else {"unmark": ""}
+        assert mark(client, later, **fields).url.endswith(f"#post-{later.pk}")
         page = agenda(client, reading)
         assert (page.index("Is counting") < page.index("Would goats")) == is_marked
         assert ("Marked by Pat Peer" in page) == is_marked

@@ -11,6 +11,8 @@ def test_the_leader_edits_drops_publishes_and_opens_the_agenda(visit, reading, l
     page = visit(leader, reverse("summary:edit", args=arguments))
 
     page.get_by_role("group", name="Replay During Naps").get_by_role("link", name="Edit").click()
+    page.get_by_label("Your wording").wait_for()
+    page.wait_for_load_state()  # The script that keeps what is typed has started.
     page.get_by_label("Your wording").fill("Birds rehearse asleep.")
     page.reload()  # What was typed is kept in the browser.
     page.get_by_role("button", name="Save").click()
