@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.models import URL_LENGTH, Member
@@ -107,12 +108,18 @@ def add_papers(*, actor: Member, papers: list[Citation]) -> list[Paper]:
 
 
 @transaction.atomic
-def correct_paper(*, actor: Member, paper: Paper, to: Citation, fields: Collection[str]) -> Paper:
-    """Set those fields for good. Returns the paper, or the one that it turned out to be."""
+def correct_paper(
+    *, actor: Member, paper: Paper, to: Citation, fields: Collection[str], was_merged: bool = False
+) -> Paper:
+    """Set those fields for good. Returns the paper, or the one that it turned out to be.
+
+    `was_merged` says that the correction was meant for a paper that has since become this one.
+    """
     authorise(actor, paper)
-    actor.group.lock()
-    paper.refresh_from_db()
-    before = paper.as_citation()
+    meant, paper = paper, _held(actor, paper)
+    if was_merged or paper != meant:
+        fields = details.surviving_a_merge(fields, into=paper)
+    before, corrected_before = paper.as_citation(), paper.corrected
     for name in fields:
         details.copy_detail(paper, to, name)
     paper.corrected = sorted({*paper.corrected, *fields})
@@ -126,6 +133,8 @@ def correct_paper(*, actor: Member, paper: Paper, to: Citation, fields: Collecti
     after = paper.as_citation()
     if before.title and not after.title:
         raise ValidationError({"title": _("A paper needs its title.")})
+    if (after, paper.corrected) == (before, sorted(corrected_before)):
+        return paper
 
     twin = Shelf(actor.group, [after], ignoring=paper).find(after)
     if twin and not before.title:
@@ -144,21 +153,41 @@ def correct_paper(*, actor: Member, paper: Paper, to: Citation, fields: Collecti
 
 
 def attach_pdf(*, actor: Member, paper: Paper, file: "File[Any]") -> None:
+    """The file that the paper has already is taken as attached."""
     authorise(actor, paper)
     if paper.pdf:
-        raise ValidationError(_("This paper has a PDF already. An admin can remove it."))
+        with paper.pdf.open("rb") as stored:
+            if stored.read() != b"".join(file.chunks()):
+                raise ValidationError(_("This paper has a PDF already. An admin can remove it."))
+        return
     paper.pdf.save("", file, save=False)
-    paper.version += 1
-    paper.save(update_fields=["pdf", "version"])
+    without = Paper.objects.filter(pk=paper.pk, pdf="")
+    if without.update(pdf=paper.pdf.name, version=F("version") + 1):
+        paper.refresh_from_db(fields=["version"])
+    else:
+        paper.pdf.delete(save=False)  # Another upload, or a merge, got there first.
+        attach_pdf(actor=actor, paper=actor.group.papers.following_merges(paper.pk), file=file)
 
 
-def remove_pdf(*, actor: Member, paper: Paper) -> None:
+@transaction.atomic
+def remove_pdf(*, actor: Member, paper: Paper, seen: str | None = None) -> None:
+    """`seen` is the fingerprint of the PDF that the page offered to remove."""
     authorise(actor, paper)
+    paper = _held(actor, paper)
     if not (actor.is_admin or paper.focus.filter(reading__leader=actor).exists()):
         raise PermissionDenied(_("Only an admin, or whoever leads on this paper, can do that."))
+    if not paper.pdf:
+        return
+    if seen not in (None, paper.pdf_fingerprint):
+        raise ValidationError(_("Another PDF was uploaded since you opened the page. It was kept."))
+    Paper.objects.filter(pk=paper.pk).update(pdf="", version=F("version") + 1)
     paper.pdf.delete(save=False)
-    paper.version += 1
-    paper.save(update_fields=["pdf", "version"])
+
+
+def _held(actor: Member, paper: Paper) -> Paper:
+    """The paper as it is now, with the group locked."""
+    actor.group.lock()
+    return actor.group.papers.following_merges(paper.pk)
 
 
 def _checked(citation: Citation) -> Citation:

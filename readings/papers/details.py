@@ -1,5 +1,7 @@
 """Writing what is learned about a paper onto it."""
 
+from collections.abc import Collection
+
 from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -61,9 +63,14 @@ def save_changed(paper: Paper) -> None:
     import_string(FOLLOW_CHANGE)(paper)
 
 
+def surviving_a_merge(corrected: Collection[str], *, into: Paper) -> set[str]:
+    """The paper that is kept also keeps its title, and its own corrections."""
+    return set(corrected) - set(into.corrected) - {"title"}
+
+
 def merge_twins(older: Paper, newer: Paper) -> Paper:
     """Join two rows that turned out to be one paper. A person's corrections survive."""
-    for name in set(newer.corrected) - set(older.corrected) - {"title"}:
+    for name in surviving_a_merge(newer.corrected, into=older):
         copy_detail(older, newer.as_citation(), name)
         older.corrected.append(name)
     import_string(MERGE)(keep=older, drop=newer)

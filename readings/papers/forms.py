@@ -131,7 +131,8 @@ class CorrectionForm(forms.Form):
         self.initial = vars(citation) | {"authors": citation.byline}
         for name in DETAILS:
             self.fields[name].show_hidden_initial = True
-        if paper.pdf:
+        # A file that was sent from an older page is answered, not dropped.
+        if paper.pdf and "pdf" not in self.files:
             del self.fields["pdf"]
 
     def clean_doi(self) -> str:

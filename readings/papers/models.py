@@ -1,9 +1,11 @@
 import secrets
 from datetime import timedelta
+from hashlib import sha256
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -47,6 +49,10 @@ class PaperQuerySet(GroupQuerySet["Paper"]):
     def once_numbered(self, pk: int) -> Self:
         """The paper that one with this id was merged into."""
         return self.filter(aliases__key=Alias.key_for_number(pk))
+
+    def following_merges(self, pk: int) -> "Paper":
+        """The paper with this id, or the one that it has become."""
+        return self.filter(pk=pk).first() or get_object_or_404(self.once_numbered(pk))
 
 
 class Paper(models.Model):
@@ -95,6 +101,11 @@ class Paper(models.Model):
     @property
     def labelled_id(self) -> str:
         return labelled(self.pk, self.title)
+
+    @property
+    def pdf_fingerprint(self) -> str:
+        """Tells one upload from the next, without giving away where it is stored."""
+        return sha256(str(self.pdf).encode()).hexdigest()
 
     @property
     def byline(self) -> str:

@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from readinggroup.forms import refusals_on
+from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -16,8 +16,7 @@ from .models import Paper
 
 def find_paper(member: Member, pk: int) -> Paper:
     """A link to a paper outlives its merging into another."""
-    papers = Paper.objects.visible_to(Viewer.of(member))
-    return papers.filter(pk=pk).first() or get_object_or_404(papers.once_numbered(pk))
+    return Paper.objects.visible_to(Viewer.of(member)).following_merges(pk)
 
 
 @member_page
@@ -33,15 +32,25 @@ def details(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 def correct(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     paper = find_paper(member, pk)
+    if paper.pk != pk and request.method != "POST":
+        return redirect("papers:correct", member.group.slug, paper.pk)
     form = CorrectionForm(request.POST or None, request.FILES or None, paper=paper)
     if form.is_valid():
         with refusals_on(form):
             paper = actions.correct_paper(
-                actor=member, paper=paper, to=form.citation, fields=form.corrected_fields
+                actor=member,
+                paper=paper,
+                to=form.citation,
+                fields=form.corrected_fields,
+                was_merged=paper.pk != pk,
             )
             if file := form.cleaned_data.get("pdf"):
                 actions.attach_pdf(actor=member, paper=paper, file=file)
-            messages.success(request, _("The paper’s details are saved."))
+            if paper.pk == pk:
+                messages.success(request, _("The paper’s details are saved."))
+            else:
+                text = _("This is now one paper with “%s”, whose title and corrections stay.")
+                messages.success(request, text % paper)
             return redirect(paper)
     context = {"section": "library", "paper": paper, "form": form}
     return render(request, "papers/correct.html", context)
@@ -62,6 +71,7 @@ def download_pdf(request: HttpRequest, member: Member, pk: int) -> FileResponse:
 @require_POST
 def remove_pdf(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     paper = find_paper(member, pk)
-    actions.remove_pdf(actor=member, paper=paper)
-    messages.success(request, _("The PDF is removed."))
+    with refusals_as_messages(request):
+        actions.remove_pdf(actor=member, paper=paper, seen=request.POST.get("seen"))
+        messages.success(request, _("The PDF is removed."))
     return redirect(paper)

@@ -1,7 +1,6 @@
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -27,13 +26,14 @@ def may_merge(member: Member, *papers: Paper) -> bool:
 
 @transaction.atomic
 def merge_papers(*, actor: Member, keep: Paper, drop: Paper) -> Paper:
+    """Returns the one paper that they are, also if they were that already."""
     authorise(actor, keep, drop)
     if not may_merge(actor, keep, drop):
         raise PermissionDenied(_("Only a leader or an admin can merge papers."))
-    if keep == drop:
-        raise ValidationError(_("Choose two different papers."))
     actor.group.lock()
-    keep, drop = (get_object_or_404(Paper, pk=paper.pk) for paper in (keep, drop))
+    keep, drop = (actor.group.papers.following_merges(paper.pk) for paper in (keep, drop))
+    if keep == drop:
+        return keep
     if keep.pdf and drop.pdf:
         raise ValidationError(
             _("Both have an uploaded PDF. Remove one under “Correct the details”, then merge.")
@@ -49,7 +49,9 @@ def tell_apart(*, actor: Member, paper: Paper, other: Paper) -> None:
     if not may_merge(actor, paper, other):
         raise PermissionDenied(_("Only a leader or an admin can do that."))
     actor.group.lock()
-    paper = get_object_or_404(Paper, pk=paper.pk)
+    paper, other = (actor.group.papers.following_merges(each.pk) for each in (paper, other))
+    if paper == other:
+        raise ValidationError(_("Someone has merged the two since you opened the page."))
     if other.title not in paper.differs_from:
         paper.differs_from.append(other.title)
         paper.save(update_fields=["differs_from"])

@@ -113,17 +113,17 @@ def merge(request: HttpRequest, member: Member) -> HttpResponse:
         )
         return render(request, "library/merge_with.html", {"paper": papers[0], "others": found})
     keep, drop = papers
-    if keep == drop:  # Someone has merged them already.
-        return redirect(keep)
     if request.method == "POST":
         with refusals_as_messages(request):
             if "apart" in request.POST:
                 tell_apart(actor=member, paper=keep, other=drop)
                 messages.success(request, _("They stay two papers. You will not be asked again."))
             else:
-                merge_papers(actor=member, keep=keep, drop=drop)
+                keep = merge_papers(actor=member, keep=keep, drop=drop)
                 messages.success(request, _("The two are now one paper."))
             return redirect(next_path(request) or keep)
+    if keep == drop:  # Someone has merged them already.
+        return redirect(keep)
     choices = zip(with_occasions(papers, viewer), [drop, keep], strict=True)
     return render(
         request, "library/merge.html", {"choices": list(choices), "keep": keep, "drop": drop}

@@ -106,3 +106,54 @@ def test_a_wrong_doi_stops_leading_to_the_paper(member, signed_in):
 def test_a_bad_correction_is_explained(member, signed_in, change):
     reply = correct(signed_in(member), cast.make_paper(member.group, TITLE), **change)
     assert reply.context["form"].errors.keys() == change.keys()
+
+
+def correction_form(client, paper):
+    """Sends the form as it is now, however often and however much later."""
+    shown = {f.name: f.value() or "" for f in client.get(url("correct", paper)).context["form"]}
+    shown |= {f"initial-{name}": value for name, value in shown.items()}
+
+    def send(pdf=None, **changes):
+        files = {"pdf": SimpleUploadedFile("a.pdf", pdf)} if pdf else {}
+        return client.post(url("correct", paper), shown | changes | files, follow=True).text
+
+    return send
+
+
+def test_a_correction_sent_twice_is_made_once(member, signed_in):
+    paper, content = cast.make_paper(member.group, TITLE), pdf_with("Mud")
+    send, rows = correction_form(signed_in(member), paper), []
+    for _ in range(2):
+        assert "details are saved" in send(year=2020, authors="Amara Okafor", pdf=content)
+        rows.append(member.group.papers.values().get())
+    assert rows[0] == rows[1]
+
+
+def test_an_older_page_undoes_no_correction_and_drops_no_file_unsaid(member, signed_in):
+    paper = cast.make_paper(member.group, TITLE)
+    send = correction_form(signed_in(member), paper)
+    send(year=2020, pdf=pdf_with("Mud"))
+    assert "has a PDF already" in send(venue="Coasts", pdf=pdf_with("Sand"))
+    paper.refresh_from_db()
+    assert (paper.year, paper.venue) == (2020, "Coasts")
+
+
+def test_naming_a_link_twice_leaves_the_known_paper_its_title(member, signed_in):
+    add_paper(actor=member, paper=TITLE)
+    link = add_paper(actor=member, paper="https://example.org/mud")
+    send = correction_form(signed_in(member), link)
+    assert all("is now one paper with" in send(title=TITLE.lower()) for _ in range(2))
+    assert member.group.papers.get().title == TITLE
+
+
+def test_removing_a_pdf_again_spares_a_newer_one(admin, signed_in):
+    paper, client = cast.make_paper(admin.group, TITLE), signed_in(admin)
+    correction_form(client, paper)(pdf=pdf_with("Mud"))
+    paper.refresh_from_db()
+    seen = {"seen": paper.pdf_fingerprint}
+    assert seen["seen"] in client.get(url("correct", paper)).text
+    for _ in range(2):
+        assert "is removed" in client.post(url("remove_pdf", paper), seen, follow=True).text
+    correction_form(client, paper)(pdf=pdf_with("Sand"))
+    assert "It was kept" in client.post(url("remove_pdf", paper), seen, follow=True).text
+    assert client.get(url("pdf", paper)).getvalue() == pdf_with("Sand")

@@ -82,3 +82,15 @@ def test_a_wrong_near_match_can_be_turned_down(reading, leader, member, peer, si
     client.post(merge, answer)
     assert not any("same paper" in client.get(page).text for page in pages)
     assert reading.claims.values("paper").distinct().count() == 2
+
+
+def test_merging_twice_reads_as_merging_once(published, preprint, admin, signed_in):
+    merge = f"{reverse('library:merge', args=['lab'])}?next=/g/lab/papers/"
+    ids, client = {"keep": published.pk, "drop": preprint.pk}, signed_in(admin)
+    for _ in range(2):
+        page = client.post(merge, ids, follow=True)
+        assert page.redirect_chain == [("/g/lab/papers/", 302)]
+        assert "The two are now one paper." in page.text
+    assert merge_papers(actor=admin, keep=preprint, drop=published) == published
+    assert "has merged the two" in client.post(merge, ids | {"apart": ""}, follow=True).text
+    assert len(admin.group.papers.get().other_versions) == 1
