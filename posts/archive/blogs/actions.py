@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import timedelta
+from hashlib import blake2s
 from typing import IO
 
 from django.core.exceptions import ValidationError
@@ -15,13 +17,15 @@ from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Group, Member, Privacy
 from readinggroup.groups.viewer import authorise
 
-from ..models import BlogImport
+from ..models import BlogImport, upload_path
 from .report import Report
 from .sources.elements import check_size
 from .staging import OvertakenError
 from .survey import survey
 
 Status = BlogImport.Status
+
+SAME_UPLOAD_WITHIN = timedelta(hours=1)
 
 
 def preview_blog(*, actor: Member, file: "UploadedFile[bytes]", blog: str = "") -> BlogImport:
@@ -30,24 +34,50 @@ def preview_blog(*, actor: Member, file: "UploadedFile[bytes]", blog: str = "") 
     check_size(file.size or 0)
     with survey(file, group=actor.group, blog=blog) as found:
         summary = asdict(found.report())
-    return BlogImport.objects.create(
-        group=actor.group, file=file, name=(file.name or "")[:255], blog=blog, summary=summary
-    )
+    run = BlogImport(group=actor.group, name=(file.name or "")[:255], blog=blog, summary=summary)
+    # The stored name ends in a digest, by which the same file is known when it comes twice.
+    digest = _digest_of(file)
+    run.file = run.file.storage.save(f"{upload_path(run, run.name)}-{digest}", file)
+    with transaction.atomic():
+        actor.group.lock()
+        twin = actor.group.blog_imports.filter(
+            status=Status.PREVIEWED,
+            file__endswith=digest,
+            name=run.name,
+            blog=blog,
+            summary=summary,
+            created_at__gt=timezone.now() - SAME_UPLOAD_WITHIN,
+        ).last()
+        if twin is None:
+            run.save()
+            return run
+    run.file.delete(save=False)
+    return twin
 
 
 def confirm_import(*, actor: Member, run: BlogImport, public: bool = False) -> None:
     authorise(actor, run, admin=True)
     audience = _audience(actor.group, public)
+    runs = BlogImport.objects.filter(pk=run.pk)
     with transaction.atomic():
-        waiting = BlogImport.objects.filter(pk=run.pk, status=Status.PREVIEWED).exclude(file="")
+        waiting = runs.filter(status=Status.PREVIEWED).exclude(file="")
         if waiting.update(status=Status.QUEUED, audience=audience, due_at=timezone.now()):
             wake("posts.archive.tasks.import_due")
+        elif started := runs.exclude(status=Status.PREVIEWED).exclude(audience=audience).first():
+            raise ValidationError(
+                _("This import was started already, with its posts shown to the public.")
+                if started.audience == Audience.PUBLIC
+                else _("This import was started already, with its posts kept to the group.")
+            )
 
 
 def cancel_import(*, actor: Member, run: BlogImport) -> None:
     authorise(actor, run, admin=True)
-    if BlogImport.objects.filter(pk=run.pk, status=Status.PREVIEWED).delete()[0]:
+    runs = BlogImport.objects.filter(pk=run.pk)
+    if runs.filter(status=Status.PREVIEWED).delete()[0]:
         run.file.delete(save=False)
+    elif runs.exists():
+        raise ValidationError(_("This import was started already, so it cannot be discarded."))
 
 
 def import_blog(
@@ -75,6 +105,13 @@ def import_blog(
             except OvertakenError:
                 raise ValidationError(_("A later import into this group took over.")) from None
         return found.report()
+
+
+def _digest_of(file: "UploadedFile[bytes]") -> str:
+    digest = blake2s(digest_size=16)
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _audience(group: Group, public: bool) -> Audience:

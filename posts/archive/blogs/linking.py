@@ -17,6 +17,10 @@ from .staging import STAGED, Row
 BATCH = 200
 
 
+class LinkedAlreadyError(ValidationError):
+    pass
+
+
 def unlinked_authors(group: Group) -> QuerySet[Member]:
     imported = BlogAuthor.objects.filter(group=group).values("member")
     return group.members.filter(pk__in=imported, user=None, email="").exclude(removed_at=STAGED)
@@ -30,7 +34,7 @@ def link_author(*, actor: Member, author: Member, member: Member) -> None:
     """The writing moves in batches, so linking again completes a link that was cut short."""
     authorise(actor, author, member, admin=True)
     if not unlinked_authors(actor.group).contains(author):
-        raise ValidationError(_("%(name)s is linked already.") % {"name": author})
+        raise LinkedAlreadyError(_("%(name)s is linked already.") % {"name": author})
     if not real_members(actor.group).contains(member):
         raise ValidationError(_("Choose someone who has joined or been invited."))
 

@@ -58,9 +58,9 @@ def week(admin, signed_in):
 
 
 def test_an_announcement_becomes_a_reading_with_its_weeks_posts(week, member, deliver):
-    week()
-    assert week().status_code == 404
+    replies = week(), week()
     reading = Reading.objects.get()
+    assert [reply.url for reply in replies] == [reading.get_absolute_url()] * 2
     assert (str(reading), reading.leader.name) == ("Counting Sheep", "Zoë Adler")
     assert reading.meets_at.isoformat() == "2011-03-03T21:00:00+00:00"
     kinds = reading.posts.order_by("published_at").values_list("kind", flat=True)
@@ -80,3 +80,31 @@ def test_the_reading_of_a_private_announcement_stays_private(week, group):
 def test_a_meeting_to_come_is_refused(week):
     assert "in the past" in week(meets_at="2099-01-01T16:00").text
     assert not Reading.objects.exists()
+
+
+def test_a_chosen_post_that_has_since_got_a_reading_is_not_passed_over(week, reading):
+    Post.objects.filter(title="Pre-meeting Ravi").update(reading=reading)
+    assert "has since got a reading" in week().text
+    assert Reading.objects.count() == 1
+
+
+@pytest.fixture
+def link(admin, member, peer, signed_in):
+    """link(member) sends the form as it was before anyone was linked."""
+    bring_in(admin.group)
+    url, client = reverse("archive:import_authors", args=["lab"]), signed_in(admin)
+    shown = {field.name: field.value() or "" for field in client.get(url).context["form"]}
+    field = f"author-{admin.group.members.get(name='Zoë Adler').pk}"
+    return lambda member: client.post(url, shown | {field: member.pk}, follow=True).text
+
+
+def test_linking_twice_reads_as_linking_once(link, member):
+    assert all("Linked 1 author." in link(member) for _ in range(2))
+    assert member.posts.count() == 3
+
+
+def test_an_older_page_is_told_who_has_an_authors_writing(link, member, peer):
+    link(member)
+    page = link(peer)
+    assert "Zoë Adler was linked to Mia Member since" in page
+    assert "Linked 1" not in page

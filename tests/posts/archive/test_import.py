@@ -190,8 +190,9 @@ def test_an_admin_previews_confirms_and_the_worker_imports(admin, signed_in):
 def test_an_upload_is_deleted_when_discarded_or_after_a_day(admin, signed_in, time_machine):
     client = signed_in(admin)
     upload(client)
-    upload(client)
+    upload(client, wxr(item(1)))
     runs = list(BlogImport.objects.all())
+    assert len(runs) == 2
     client.post(runs[0].get_absolute_url(), {"cancel": ""})
     time_machine.move_to(timezone.now() + timedelta(hours=25))
     import_due()
@@ -220,3 +221,28 @@ def test_an_upload_does_not_wait_for_a_killed_command(killed, admin, signed_in):
     client.post(upload(client).context["run"].get_absolute_url())
     import_due()
     assert (seen_by(admin), Post.objects.count()) == ((1, 3), 3)
+
+
+def test_a_file_sent_twice_is_kept_once(admin, signed_in, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    first, second = (upload(signed_in(admin)).context["run"] for _ in range(2))
+    assert first == second
+    assert [path.read_bytes() for path in (tmp_path / "imports").iterdir()] == [BLOG]
+
+
+def test_discarding_twice_reads_as_discarding_once(admin, signed_in):
+    client = signed_in(admin)
+    url = upload(client).context["run"].get_absolute_url()
+    for fields in ({"cancel": ""}, {"cancel": ""}, {}):
+        assert "The file is discarded" in client.post(url, fields, follow=True).text
+
+
+def test_an_older_preview_is_told_that_the_import_has_started(admin, group, signed_in):
+    group.privacy = "public"
+    group.save()
+    client = signed_in(admin)
+    url = upload(client).context["run"].get_absolute_url()
+    for _ in range(2):
+        assert "already" not in client.post(url, {"public": "on"}, follow=True).text
+    assert "shown to the public" in client.post(url, follow=True).text
+    assert "cannot be discarded" in client.post(url, {"cancel": ""}, follow=True).text
