@@ -65,6 +65,10 @@ def test_mail(request: HttpRequest) -> HttpResponse:
     if message.status == Status.SENT:
         text = _("The mail server took a mail for %(to)s. If it does not arrive, look in spam.")
         messages.success(request, text % facts)
+    elif not message.error and not message.finished_at:
+        # An earlier click, or a worker, is sending it at this moment.
+        text = _("The mail to %(to)s is being sent. The outbox below will show how that went.")
+        messages.info(request, text % facts)
     else:
         messages.error(request, _("The mail to %(to)s did not go. %(reason)s") % facts)
     return redirect("hosting:site")

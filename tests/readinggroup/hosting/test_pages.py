@@ -7,7 +7,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from readinggroup.hosting import actions, checks, health
+from readinggroup.outbox import leases
 from readinggroup.outbox.actions import queue
+from readinggroup.outbox.models import Message
 from tests import cast
 from tests.site import free_port
 
@@ -124,3 +126,12 @@ def test_a_test_mail_that_fails_shows_why(site_admin, signed_in, settings):
     assert "did not go" in page
     assert "Connection refused" in page
     assert checks.mail().level == "bad"
+
+
+def test_a_test_mail_that_a_worker_is_sending_is_not_called_a_failure(
+    site_admin, signed_in, monkeypatch
+):
+    monkeypatch.setattr(actions, "deliver", lambda key: leases.take(Message.objects.all()))
+    page = signed_in(site_admin).post("/site/test-mail/", follow=True).text
+    assert "is being sent" in page
+    assert "did not go" not in page
