@@ -16,7 +16,7 @@ from readinggroup.groups.viewer import authorise
 from readinggroup.text import checked_text
 from readings.models import Reading
 
-from . import mail
+from . import notices
 from .document import render_quotes
 from .draft import Draft, fingerprint_of, sources
 from .models import Mark, Part, Quote, Section
@@ -133,9 +133,6 @@ def mark_post(*, actor: Member, post: Post, is_marked: bool = True) -> None:
         Mark.objects.get_or_create(member=actor, post=post)
 
 
-toggle_mark = mark_post
-
-
 def _open(actor: Member, reading: Reading) -> Draft:
     authorise(actor, reading)
     return Draft(reading, actor)
@@ -187,7 +184,7 @@ def _save_post(actor: Member, reading: Reading, opening: Part, *, is_public: boo
     else:
         post.published_at = now
         post.save()
-        mail.tell_chat(post, reading)
+        notices.tell_chat(post, reading)
     follow_text(post, former_html=former_html)
     return post
 

@@ -13,7 +13,7 @@ from readinggroup.groups.models import Member, Mode
 from readinggroup.groups.viewer import Viewer
 from readings.models import Absence, Reading
 
-from . import mail
+from . import notices
 from .models import Readiness
 from .week import Week
 
@@ -55,7 +55,7 @@ def _check(reading: Reading, replies: int) -> None:
     with transaction.atomic():
         Readiness.objects.update_or_create(reading=reading, defaults=progress)
         if is_ready:
-            mail.tell_leader(reading)
+            notices.tell_leader(reading)
 
 
 def _count(rows: QuerySet[Any]) -> Subquery:

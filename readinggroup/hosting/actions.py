@@ -2,6 +2,7 @@ import uuid
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from readinggroup.outbox.models import Message
 from . import mails
 
 TEST_MAIL_LASTS = timedelta(minutes=5)
+SAME_TEST_WITHIN = timedelta(seconds=10)
 
 
 def require_site_admin(user: User) -> None:
@@ -23,8 +25,11 @@ def require_site_admin(user: User) -> None:
 def send_test_mail(*, actor: User) -> Message:
     """Sent at once, not left to a worker, so that the mail server's answer can be shown."""
     require_site_admin(actor)
-    key = f"test:{uuid.uuid4()}"
-    expires_at = timezone.now() + TEST_MAIL_LASTS
-    queue(key=key, to=actor.address, composer=mails.trial, expires_at=expires_at)
+    now, prefix = timezone.now(), f"test:{actor.pk}:"
+    with transaction.atomic():
+        User.objects.select_for_update().get(pk=actor.pk)  # A double click waits for the first.
+        recent = Message.objects.filter(key__startswith=prefix, send_at__gt=now - SAME_TEST_WITHIN)
+        key = recent.values_list("key", flat=True).last() or f"{prefix}{uuid.uuid4()}"
+        queue(key=key, to=actor.address, composer=mails.trial, expires_at=now + TEST_MAIL_LASTS)
     deliver(key=key)
     return Message.objects.get(key=key)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from posts.pages.fragments import forget_fragments
-from posts.summary.actions import toggle_mark
+from posts.summary.actions import mark_post
 from readinggroup.groups.models import Mode, Privacy
 from readings.absences.actions import skip_reading
 from tests import cast
@@ -70,7 +70,7 @@ def test_readers_of_one_paper_stand_together(member, peer, admin, reading, signe
 
 def test_buttons_belong_to_the_viewer_though_pieces_are_cached(member, peer, reading, signed_in):
     cast.make_claim(reading, member, "Sheep Revisited")
-    toggle_mark(actor=member, post=cast.make_post(peer, reading=reading))
+    mark_post(actor=member, post=cast.make_post(peer, reading=reading))
     own, others = signed_in(member).get(HOME), signed_in(peer).get(HOME)
     for words in "Withdraw", "Marked for the meeting":
         assertContains(own, words)

@@ -135,3 +135,13 @@ def test_a_test_mail_that_a_worker_is_sending_is_not_called_a_failure(
     page = signed_in(site_admin).post("/site/test-mail/", follow=True).text
     assert "is being sent" in page
     assert "did not go" not in page
+
+
+def test_a_double_click_sends_one_test_mail(site_admin, signed_in, mailoutbox, time_machine):
+    client = signed_in(site_admin)
+    for _ in range(2):
+        assert "took a mail" in client.post("/site/test-mail/", follow=True).text
+    assert len(mailoutbox) == 1
+    time_machine.move_to(timezone.now() + timedelta(minutes=1))
+    client.post("/site/test-mail/")
+    assert len(mailoutbox) == 2

@@ -18,7 +18,7 @@ from posts.archive.models import BlogAuthor
 from posts.archive.moving.exporting import write_export
 from posts.archive.moving.importing import import_group
 from posts.models import Draft
-from posts.summary.actions import publish_summary, toggle_mark
+from posts.summary.actions import mark_post, publish_summary
 from posts.summary.models import Part
 from readinggroup.groups.models import JoinLink, RosterChange
 from readings.actions import claim_paper
@@ -70,7 +70,7 @@ def build_term(slug="lab"):
         + upload(mia, "flock.png").markdown,
     )
     post.tags.add(group.tags.create(name="Wool", slug="wool"))
-    toggle_mark(actor=ada, post=post)
+    mark_post(actor=ada, post=post)
     publish_summary(actor=lee, reading=reading)
     add_comment(actor=ada, on=trashed, text="PRIVATE with its post.")
     delete_writing(actor=lee, writing=trashed)
