@@ -7,7 +7,6 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
@@ -34,15 +33,6 @@ def clean_address(email: str) -> str:
     except ValidationError:
         raise ValidationError({"email": _("“%s” is not a mail address.") % email[:80]}) from None
     return email
-
-
-def hash_new_password(password: str) -> str:
-    """Hashing is slow on purpose, so call this before opening a transaction."""
-    try:
-        validate_password(password)
-    except ValidationError as refusal:
-        raise ValidationError({"password": refusal.messages}) from None
-    return make_password(password)
 
 
 @transaction.atomic
@@ -92,7 +82,7 @@ def request_sign_in_mail(*, email: str, destination: str, network: str) -> None:
 def find_ticket_by_code(*, email: str, code: str, network: str) -> Ticket:
     attempts = limits.CODES.spend(email=email, network=network)
     digits = "".join(filter(str.isdigit, code))
-    for ticket in Ticket.objects.live().filter(purpose=Ticket.Purpose.SIGN_IN, email=email):
+    for ticket in Ticket.objects.live().signing_in(email):
         if constant_time_compare(ticket.code, digits):
             limits.forgive(attempts)
             return ticket
@@ -106,7 +96,9 @@ def spend_ticket(ticket: Ticket) -> None:
 
 @transaction.atomic
 def sign_in_with_ticket(ticket: Ticket) -> User:
+    """Using a code ends the older ones. Asking for one cannot, since anybody may ask."""
     spend_ticket(ticket)
+    Ticket.objects.signing_in(ticket.email).filter(pk__lt=ticket.pk).delete()
     return admit_address(email=ticket.email, destination=ticket.destination)
 
 

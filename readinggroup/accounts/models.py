@@ -65,7 +65,7 @@ class User(AbstractBaseUser):
 
 
 class Session(AbstractBaseSession):
-    """Django's session, which also names its user: one query finds both, and one ends them all."""
+    """Django's session, which also names its user, so that their logins can be found."""
 
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="sessions")
 
@@ -80,6 +80,9 @@ class ApiToken(models.Model):
 class TicketQuerySet(models.QuerySet["Ticket"]):
     def live(self) -> Self:
         return self.filter(expires_at__gt=timezone.now())
+
+    def signing_in(self, email: str) -> Self:
+        return self.filter(purpose=Ticket.Purpose.SIGN_IN, email=email)
 
     def find(self, purpose: "Ticket.Purpose", token: str) -> "Ticket | None":
         try:

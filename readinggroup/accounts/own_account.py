@@ -14,11 +14,11 @@ from . import limits, mails
 from .actions import (
     MAILED_TICKET_LIFE,
     clean_address,
-    hash_new_password,
     prove_address,
     spend_ticket,
 )
 from .models import ApiToken, Ticket, User, digest_of
+from .passwords import hash_new_password, store_password
 
 MOST_TOKENS = 200
 NOTICE_LIFE = timedelta(days=7)
@@ -36,12 +36,8 @@ def change_profile(*, user: User, name: str, time_zone: str) -> None:
 
 
 def set_password(*, user: User, password: str) -> None:
-    """Ends every login, the caller's too."""
-    user.password = hash_new_password(password)
-    with transaction.atomic():
-        user.save(update_fields=["password"])
-        user.sessions.all().delete()
-        user.tickets.all().delete()
+    """Ends every login, the caller's too, and every code and link that would start one."""
+    store_password(user=user, password_hash=hash_new_password(password))
 
 
 def end_other_logins(*, user: User, session_key: str | None) -> None:

@@ -4,26 +4,20 @@ import time
 from typing import Any, cast
 
 from django.contrib import auth
-from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends import db
-from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.deprecation import MiddlewareMixin
-from django.utils.functional import SimpleLazyObject
 
 from .models import Session, User
 
 RECENT_SECONDS = 60 * 60
 
-# Every page asks this, and the ORM takes longer to write it than the database to answer it.
-_USER_OF_SESSION = (
-    "SELECT u.* FROM accounts_user u JOIN accounts_session s ON s.user_id = u.id "
-    "WHERE s.session_key = %s AND s.expire_date > %s"
-)
-
 
 class SessionStore(db.SessionStore):
+    def __init__(self, session_key: str | None = None) -> None:
+        # A cookie can hold a NUL, which PostgreSQL refuses even in a query.
+        super().__init__(session_key if session_key and session_key.isalnum() else None)
+
     @classmethod
     def get_model_class(cls) -> type[Session]:
         return Session
@@ -32,28 +26,6 @@ class SessionStore(db.SessionStore):
         session = cast(Session, super().create_model_instance(data))
         session.user_id = data.get(auth.SESSION_KEY)
         return session
-
-    def _validate_session_key(self, key: str | None) -> bool:
-        return key is not None and len(key) >= 8 and key.isalnum()
-
-
-class UserMiddleware(MiddlewareMixin):
-    """Sets `request.user` with one query, and without decoding the session.
-
-    Django's own also compares a hash of the password. Here a new password deletes the sessions.
-    """
-
-    def process_request(self, request: HttpRequest) -> None:
-        request.user = cast(User, SimpleLazyObject(lambda: _user_of(request)))
-
-
-def _user_of(request: HttpRequest) -> User | AnonymousUser:
-    request.session.accessed = True  # So that the response varies by cookie.
-    if key := request.session.session_key:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        for user in User.objects.raw(_USER_OF_SESSION, [key, now]):
-            return user
-    return AnonymousUser()
 
 
 def signed_in_user(request: HttpRequest) -> User:
@@ -70,3 +42,10 @@ def start_session(request: HttpRequest, user: User) -> None:
 def is_recent(request: HttpRequest) -> bool:
     signed_in_at: float = request.session.get("signed_in_at", 0)
     return time.time() - signed_in_at < RECENT_SECONDS
+
+
+def count_logins(user: User) -> int:
+    """A row that was signed with an earlier secret key stays until it expires, but is no login."""
+    rows = user.sessions.filter(expire_date__gt=timezone.now())
+    sessions = map(SessionStore().decode, rows.values_list("session_data", flat=True))
+    return sum(each.get(auth.HASH_SESSION_KEY) == user.get_session_auth_hash() for each in sessions)

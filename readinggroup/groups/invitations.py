@@ -7,9 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from readinggroup.accounts.actions import hash_new_password, prove_address
+from readinggroup.accounts.actions import prove_address
 from readinggroup.accounts.models import User
 from readinggroup.accounts.own_account import change_profile
+from readinggroup.accounts.passwords import hash_new_password
 from readinggroup.outbox.actions import Envelope, queue_many
 
 from . import mails

@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from readinggroup.accounts import limits
-from readinggroup.accounts.actions import clean_address, hash_new_password
+from readinggroup.accounts.actions import clean_address
 from readinggroup.accounts.models import User, new_key
 from readinggroup.accounts.own_account import change_profile
+from readinggroup.accounts.passwords import hash_new_password
 
 from . import mails
 from .admission import fill_place

@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from readinggroup.accounts.actions import (
     HOST_TICKET_LIFE,
-    hash_new_password,
     prove_address,
     spend_ticket,
 )
 from readinggroup.accounts.models import Ticket, User
+from readinggroup.accounts.passwords import hash_new_password, store_password
 
 from .actions import found_group
 from .models import Member
@@ -41,6 +41,7 @@ def set_up_site(
         if site_has_admin():
             raise ValidationError(_("This site has been set up already. Sign in instead."))
         user = prove_address(email)
-        user.name, user.password, user.is_site_admin = own_name, password_hash, True
-        user.save()
+        user.name, user.is_site_admin = own_name, True
+        user.save(update_fields=["name", "is_site_admin"])
+        store_password(user=user, password_hash=password_hash)
         return found_group(admin=user, **group)

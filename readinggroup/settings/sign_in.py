@@ -7,8 +7,10 @@ from .environment import switch, variable
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+    {"NAME": "readinggroup.accounts.passwords.PasswordChangeListener"},
 ]
 LOGIN_URL = "/sign-in/"
 SESSION_ENGINE = "readinggroup.accounts.sessions"

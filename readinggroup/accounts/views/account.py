@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -15,7 +14,7 @@ from .. import own_account
 from ..forms import AddressForm, PasswordForm, ProfileForm, TokenForm
 from ..limits import network_of
 from ..models import Ticket
-from ..sessions import is_recent, signed_in_user, start_session
+from ..sessions import count_logins, is_recent, signed_in_user, start_session
 
 
 @never_cache
@@ -33,7 +32,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "form": form,
         "has_mail": settings.MAIL_IS_SET_UP,
         "places": user.members.current().select_related("group").order_by("group__name"),
-        "other_logins": user.sessions.filter(expire_date__gt=timezone.now()).count() - 1,
+        "other_logins": count_logins(user) - 1,
     }
     return render(request, "accounts/account.html", context)
 

@@ -174,9 +174,9 @@ def test_signing_out_ends_the_login_on_the_server(signed_in, member):
     assert user_of(copy) is None
 
 
-def test_finding_the_user_takes_one_query(signed_in, member, django_assert_num_queries):
+def test_finding_the_user_takes_two_queries(signed_in, member, django_assert_num_queries):
     client = signed_in(member)
-    with django_assert_num_queries(2):  # The other finds their group.
+    with django_assert_num_queries(3):  # The third finds their group.
         assert client.get("/").url == "/g/lab/"
 
 
