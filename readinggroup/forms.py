@@ -1,12 +1,31 @@
-"""Showing an action's refusal on the page that called it."""
+"""Saving only what was touched, and showing an action's refusal on the page that called it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.http import HttpRequest
+
+
+class TouchedFieldsMixin(BaseForm):
+    """The page also sends the values that it began with, so that an old tab undoes nothing."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def touched_data(self) -> dict[str, Any]:
+        """The part of `cleaned_data` to save. A script sends no first values, and means it all."""
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if name in self.changed_data or self[name].html_initial_name not in self.data
+        }
 
 
 @contextmanager

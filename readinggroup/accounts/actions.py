@@ -1,24 +1,24 @@
 """Proving an address, and signing in.
 
-An address is proved by mail, by single sign-on or by the host, and each ends in `prove_address`.
+An address is proved by mail, by single sign-on or by the host, and each ends in `claim_account`.
 """
 
+from collections.abc import Sequence
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from readinggroup.outbox.actions import queue
 
 from . import limits, mails
 from .models import Ticket, User
+from .signals import address_proved, address_vouched_for
 
 MAILED_TICKET_LIFE = timedelta(minutes=15)
 HOST_TICKET_LIFE = timedelta(days=1)
@@ -36,22 +36,37 @@ def clean_address(email: str) -> str:
 
 
 @transaction.atomic
-def prove_address(email: str, *, former: User | None = None) -> User:
+def claim_account(email: str, *, former: User | None = None, giving_up: str | None = None) -> User:
     """The account of whoever has just shown that this address is theirs, made if need be.
 
-    Anybody may have made an account that merely names the address. It loses the places listed
+    Anybody may have made an account that merely names the address. It loses the members listed
     under the address, and goes unless it holds others. Those are not the owner's: an admin can
     invite anyone under an address of their own. Only `former`, the unproved account from which
     the owner has confirmed the address, hands over all that it holds.
     """
     user, _is_new = User.objects.get_or_create(email=clean_address(email))
-    import_string(settings.TAKE_UP_PLACES)(user, former)
-    User.objects.filter(unproved_email=user.email, members=None).delete()
+    addresses = [user.address, giving_up] if giving_up else [user.address]
+    address_proved.send(User, user=user, addresses=addresses, former=former)
+    retire_unproved_accounts(user, addresses)
     return user
 
 
+@transaction.atomic
+def prove_address(email: str) -> User:
+    """As `claim_account`, for the host, whose word also accepts the address's invitations."""
+    user = claim_account(email)
+    address_vouched_for.send(User, user=user)
+    return user
+
+
+def retire_unproved_accounts(owner: User, addresses: Sequence[str]) -> None:
+    emptied = User.objects.filter(unproved_email__in=addresses, members=None)
+    # The owner may be signing in on their way to the link that confirms this very address.
+    Ticket.objects.filter(user__in=emptied, email=owner.address).update(user=owner)
+    emptied.delete()
+
+
 def make_sign_in_link(email: str) -> str:
-    """For the host, who vouches for the address."""
     return Ticket.objects.create(
         purpose=Ticket.Purpose.SIGN_IN,
         email=prove_address(email).address,
@@ -103,13 +118,13 @@ def sign_in_with_ticket(ticket: Ticket) -> User:
 
 
 def admit_address(*, email: str, destination: str) -> User:
-    """As `prove_address`, but only the host can make an account for someone uninvited."""
+    """As `claim_account`, but only the host can make an account for someone uninvited."""
     email = clean_address(email)
     if not mails.may_sign_in(email, destination):
         raise ValidationError(
             _("%s is not on any roster here. Ask an admin of your group to invite it.") % email
         )
-    return prove_address(email)
+    return claim_account(email)
 
 
 def sign_in_with_password(*, email: str, password: str, network: str) -> User:
@@ -125,3 +140,9 @@ def sign_in_with_password(*, email: str, password: str, network: str) -> User:
         if not tried:
             make_password(password)  # An unknown address takes as long to refuse as a known one.
     raise ValidationError(_("That address and password do not match. Check both, and try again."))
+
+
+def unproved_account(*, email: str, password: str) -> User | None:
+    """The caller limits the tries."""
+    accounts = User.objects.filter(unproved_email=email).order_by("-pk")[:MOST_ACCOUNTS_TRIED]
+    return next((user for user in accounts if user.check_password(password)), None)

@@ -1,9 +1,10 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from readinggroup.forms import TouchedFieldsMixin
 from readinggroup.zones import ZoneSelect, zone_choices
 
-from .models import NAME_LENGTH
+from .models import NAME_LENGTH, new_key
 
 PASSWORD_LENGTH = 500
 
@@ -52,7 +53,7 @@ class CodeForm(forms.Form):
     )
 
 
-class ProfileForm(forms.Form):
+class ProfileForm(TouchedFieldsMixin, forms.Form):
     name = name_field()
     time_zone = forms.ChoiceField(
         label=_("Show times in"),
@@ -72,3 +73,6 @@ class AddressForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What is it for?"), max_length=NAME_LENGTH)
+    form_key = forms.CharField(
+        initial=new_key, required=False, max_length=32, widget=forms.HiddenInput
+    )

@@ -21,7 +21,7 @@ def may_sign_in(email: str, destination: str) -> bool:
 def sign_in_code(ticket_id: int) -> Mail | None:
     ticket = Ticket.objects.live().get(pk=ticket_id)
     if not may_sign_in(ticket.email, ticket.destination):
-        return None
+        return _not_yet_confirmed(ticket.email)
     return Mail(
         _("Your sign-in code"),
         "accounts/mail/sign_in",
@@ -29,8 +29,18 @@ def sign_in_code(ticket_id: int) -> Mail | None:
     )
 
 
+def _not_yet_confirmed(email: str) -> Mail | None:
+    """Someone who is changing to this address may well try to sign in with it."""
+    changes = Ticket.objects.live().filter(purpose=Ticket.Purpose.NEW_ADDRESS, email=email)
+    if change := changes.last():
+        context = {"action_url": change.link, "action_label": _("Confirm this address")}
+        return Mail(_("Confirm this address first"), "accounts/mail/not_confirmed", context)
+    return None
+
+
 @composer("new_address")
-def new_address(ticket_id: int) -> Mail:
+def new_address(ticket_id: int, user_id: int | None = None) -> Mail:
+    """`user_id` lets the deletion of an account find this message once its ticket has gone."""
     ticket = Ticket.objects.live().get(pk=ticket_id)
     return Mail(
         _("Confirm your new address"),

@@ -63,6 +63,18 @@ class User(AbstractBaseUser):
     def has_password(self) -> bool:
         return bool(self.password) and self.has_usable_password()
 
+    @property
+    def earlier_emails(self) -> list[str]:
+        return list(self.earlier_addresses.values_list("email", flat=True))
+
+
+class EarlierAddress(models.Model):
+    """A proved address that its owner gave up. Deleting the account must still find its traces."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="earlier_addresses")
+    email = models.EmailField()
+    given_up_at = models.DateTimeField(default=timezone.now)
+
 
 class Session(AbstractBaseSession):
     """Django's session, which also names its user, so that their logins can be found."""
@@ -127,4 +139,14 @@ class Attempt(models.Model):
     """One try that counts against a rate limit. Being a row, it counts in every process."""
 
     digest = models.CharField(max_length=64, db_index=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+
+class StoredReply(models.Model):
+    """The redirect that answered a form, kept briefly for the same browser's second click."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # Empty while the first click is being answered.
+    location = models.TextField(blank=True)
+    cookies = models.JSONField(default=list)
     expires_at = models.DateTimeField(db_index=True)

@@ -1,11 +1,11 @@
 """The actions by which people change their own account."""
 
-import secrets
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from readinggroup.outbox.actions import queue
@@ -13,11 +13,11 @@ from readinggroup.outbox.actions import queue
 from . import limits, mails
 from .actions import (
     MAILED_TICKET_LIFE,
+    claim_account,
     clean_address,
-    prove_address,
     spend_ticket,
 )
-from .models import ApiToken, Ticket, User, digest_of
+from .models import ApiToken, Ticket, User, digest_of, new_key
 from .passwords import hash_new_password, store_password
 
 MOST_TOKENS = 200
@@ -25,14 +25,16 @@ NOTICE_LIFE = timedelta(days=7)
 
 
 @transaction.atomic
-def change_profile(*, user: User, name: str, time_zone: str) -> None:
-    name = " ".join(name.split())
-    is_renamed = name != user.name
-    user.name, user.time_zone = name, time_zone
+def change_profile(*, user: User, name: str | None = None, time_zone: str | None = None) -> None:
+    """What is not given stays as it is."""
+    changes = {"name": name and " ".join(name.split()), "time_zone": time_zone}
+    changed = [field for field, new in changes.items() if new not in (None, getattr(user, field))]
+    for field in changed:
+        setattr(user, field, changes[field])
     user.clean_fields(exclude=["password"])
-    user.save(update_fields=["name", "time_zone"])
-    if name and is_renamed:
-        user.members.current().update(name=name)
+    user.save(update_fields=changed)
+    if user.name and "name" in changed:
+        user.members.current().update(name=user.name)
 
 
 def set_password(*, user: User, password: str) -> None:
@@ -63,6 +65,7 @@ def request_new_address(*, user: User, email: str, network: str) -> None:
             composer=mails.new_address,
             expires_at=ticket.expires_at,
             ticket_id=ticket.pk,
+            user_id=user.pk,
         )
 
 
@@ -74,34 +77,52 @@ def confirm_new_address(*, user: User, ticket: Ticket) -> User:
     """
     if ticket.user_id != user.pk:
         raise ValidationError(_("This link is for another account. Sign in to that one first."))
-    if user.email is None:
+    spend_ticket(ticket)
+    old = user.email
+    if old is None:
         user.unproved_email = ticket.email
         user.save(update_fields=["unproved_email"])
-    elif User.objects.filter(email=ticket.email).exists():
+    elif old != ticket.email:
+        _replace_address(user, ticket)
+    return claim_account(ticket.email, former=user, giving_up=old)
+
+
+def _replace_address(user: User, ticket: Ticket) -> None:
+    if User.objects.filter(email=ticket.email).exists():
         raise ValidationError(_("%s has an account of its own. Sign in to that.") % ticket.email)
-    else:
-        prove_address(user.email)  # Or places that wait under the old address would be left behind.
-        Ticket.objects.filter(email=user.email).delete()
-        queue(
-            key=f"address-changed:{ticket.pk}",
-            to=user.email,
-            composer=mails.address_changed,
-            expires_at=timezone.now() + NOTICE_LIFE,
-            user_id=user.pk,
-        )
-        user.email = ticket.email
-        user.save(update_fields=["email"])
-    spend_ticket(ticket)
-    return prove_address(ticket.email, former=user)
+    Ticket.objects.signing_in(user.address).delete()
+    queue(
+        key=f"address-changed:{ticket.pk}",
+        to=user.address,
+        composer=mails.address_changed,
+        expires_at=timezone.now() + NOTICE_LIFE,
+        user_id=user.pk,
+    )
+    user.earlier_addresses.filter(email=ticket.email).delete()
+    user.earlier_addresses.create(email=user.address)
+    user.email = ticket.email
+    user.save(update_fields=["email"])
 
 
-def create_api_token(*, user: User, name: str) -> str:
-    """Returns the token, of which only a hash is kept."""
+@transaction.atomic
+def create_api_token(*, user: User, name: str, form_key: str = "") -> str:
+    """Returns the token, of which only a hash is kept. The same form gets the same token again."""
+    form_key = form_key or new_key()
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # A second click waits.
+    for earlier in user.api_tokens.filter(name=name):
+        if digest_of(token := _token_for(earlier, form_key)) == earlier.digest:
+            return token
     if user.api_tokens.count() >= MOST_TOKENS:
         raise ValidationError(_("An account can have %d tokens. Revoke one first.") % MOST_TOKENS)
-    token = f"rg_{secrets.token_urlsafe(32)}"
-    user.api_tokens.create(name=name, digest=digest_of(token))
+    row = user.api_tokens.create(name=name, digest=new_key())
+    row.digest = digest_of(token := _token_for(row, form_key))
+    row.save(update_fields=["digest"])
     return token
+
+
+def _token_for(row: ApiToken, form_key: str) -> str:
+    """Only the form holds its key. With the row's id, sending it again revives no revoked token."""
+    return "rg_" + salted_hmac("API token", f"{row.pk} {form_key}", algorithm="sha256").hexdigest()
 
 
 def revoke_api_token(*, user: User, token_id: int) -> None:

@@ -37,7 +37,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         except ValidationError as refusal:
             raise ImmediateHttpResponse(_back(request, refusal.messages[0], destination)) from None
         if not user.name:
-            change_profile(user=user, name=sociallogin.user.name, time_zone=user.time_zone)
+            change_profile(user=user, name=sociallogin.user.name)
         start_session(request, user)
         raise ImmediateHttpResponse(HttpResponseRedirect(destination))
 

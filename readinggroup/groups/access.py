@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -79,6 +80,10 @@ def admin_page(view: MemberView) -> View:
 
 
 def viewer_context(request: HttpRequest) -> dict[str, object]:
-    """Gives templates `viewer`, `group` and `me` on a group's pages."""
+    """Gives templates `viewer`, `group`, `me` and `misses_mail` on a group's pages."""
     viewer: Viewer | None = getattr(request, "viewer", None)
-    return {"viewer": viewer, "group": viewer.group, "me": viewer.member} if viewer else {}
+    if viewer is None:
+        return {}
+    me = viewer.member
+    misses_mail = settings.MAIL_IS_SET_UP and me and me.user and not me.user.email
+    return {"viewer": viewer, "group": viewer.group, "me": me, "misses_mail": bool(misses_mail)}

@@ -1,14 +1,15 @@
-"""What a proved address brings. Accounts reach these two functions through the settings."""
+"""Who may sign up, and how a member on a roster comes to belong to an account."""
 
-from collections import defaultdict
-
+from django.db import transaction
 from django.db.models import Q
 from django.urls import Resolver404, resolve
 from django.utils import timezone
 
+from readinggroup.accounts.actions import retire_unproved_accounts
 from readinggroup.accounts.models import User, new_key
 
-from .models import JoinLink, Member
+from .earlier_addresses import change_address, remember_addresses
+from .models import Group, JoinLink, Member
 from .signals import members_started
 
 
@@ -25,44 +26,67 @@ def is_invited(email: str, destination: str) -> bool:
     )
 
 
-def take_up_places(user: User, former: User | None) -> None:
-    """Give the user the places that rosters list under their address, and all of `former`'s."""
-    places = Member.objects.filter(Q(user__in=[user, former or user]) | Q(email=user.address))
-    by_group = defaultdict(list)
-    for place in places.select_related("user").order_by("pk"):
-        by_group[place.group_id].append(place)
-    for rivals in by_group.values():
-        _keep_one(rivals, user)
-
-
-def _keep_one(places: list[Member], user: User) -> None:
-    """A person has one place in a group: a current one if there is any, and their own first."""
-    kept, *others = sorted(places, key=lambda place: (bool(place.removed_at), place.user != user))
-    is_settled = kept.user == user and kept.email == user.email
-    is_anothers = kept.user is not None and kept.user != user and kept.user.email is not None
-    if is_settled or is_anothers or (kept.removed_at and kept.user is None):
-        return
-    for other in others:
-        kept.is_admin |= other.is_admin and not other.removed_at
-        other.user, other.email, other.is_admin = None, "", False
-        other.removed_at = other.removed_at or timezone.now()
-        other.save()
-    # A name chosen for an unproved account may not be the choice of the address's owner.
-    if not user.name and kept.user is None and kept.has_own_name:
-        user.name = kept.name
-        user.save(update_fields=["name"])
-    fill_place(kept, user)
-
-
-def fill_place(place: Member, user: User) -> None:
-    if user.name and not place.has_own_name:
-        place.name = user.name
-    if place.user_id != user.pk:
-        place.feed_key = new_key()  # Whoever held the place before may have noted it.
-    place.user = user
-    # Until an address is proved, the place's mailed invitation still lets its owner claim it.
+@transaction.atomic
+def accept_invitation(*, user: User, group: Group) -> None:
+    """The user joins this group, if its roster lists their proved address, and no other."""
     if user.email:
-        place.email, place.invitation_key = user.email, new_key()
-    place.save()
-    if place.invited_at:  # A group that has moved here was reminded by its old site.
-        members_started.send(Member, group=place.group, before=[])
+        theirs = Q(user=user) | Q(email=user.email, user__email=None)
+        gather_members(group, theirs, user=user, accept=True)
+        retire_unproved_accounts(user, [user.email])
+
+
+def gather_members(group: Group, theirs: Q, *, user: User, accept: bool) -> None:
+    """Leave the user one member in the group, under their proved address.
+
+    A current member goes before a removed one, and one who has joined before one who is invited.
+    """
+    group.lock()
+    members = sorted(
+        group.members.filter(theirs).order_by("pk"),
+        key=lambda each: (bool(each.removed_at), each.user_id != user.pk, each.user_id is None),
+    )
+    if not members:
+        return
+    kept, *others = members
+    for other in others:
+        _supersede(other, by=kept, user=user)
+    if kept.user_id or (accept and not kept.removed_at):
+        # A name chosen for an unproved account may not be the choice of the address's owner.
+        if not user.name and kept.user_id is None and kept.has_own_name:
+            user.name = kept.name
+            user.save(update_fields=["name"])
+        link_account(kept, user)
+    else:
+        change_address(kept, user.address)
+        kept.save()
+
+
+def link_account(member: Member, user: User) -> None:
+    if user.name and not member.has_own_name:
+        member.name = user.name
+    if member.user_id != user.pk:
+        member.feed_key = new_key()  # Whoever was this member before may have noted it.
+    member.user = user
+    # Until an address is proved, the mailed invitation still lets its owner take over.
+    if user.email:
+        change_address(member, user.email)
+        member.invitation_key = new_key()
+    member.save()
+    if not member.removed_at:
+        user.join_requests.filter(group=member.group).delete()
+        user.declined_requests.filter(group=member.group).delete()
+    if member.invited_at:  # A group that has moved here was reminded by its old site.
+        members_started.send(Member, group=member.group, before=[])
+
+
+def _supersede(member: Member, *, by: Member, user: User) -> None:
+    """It leaves the roster. What was written as it is still the user's to download or erase."""
+    now = timezone.now()
+    by.is_admin |= member.is_admin and not member.removed_at
+    member.earlier_addresses.update(member=by)
+    remember_addresses(member.group, [member.email], member=by)
+    if member.takes_part:
+        member.takes_part_until = now
+    member.user, member.former_user, member.email, member.is_admin = None, user, "", False
+    member.removed_at = member.removed_at or now
+    member.save()

@@ -6,6 +6,7 @@ from enum import StrEnum
 from django.core.signing import BadSignature, TimestampSigner
 from django.urls import reverse
 
+from readinggroup.accounts.models import User
 from readinggroup.addresses import absolute
 
 from .models import Member
@@ -36,6 +37,11 @@ def opens(token: str, place: Member, route: Route) -> bool:
         return False
     is_free = place.user is None or (route == Route.MAILED and place.user.email is None)
     return is_free and bool(place.email) and not place.removed_at
+
+
+def has_account(member: Member) -> bool:
+    """A mailed link lasts two weeks, so it must not sign anyone in to an account that exists."""
+    return User.objects.filter(email=member.email).exists()
 
 
 def _signer(place: Member, route: Route) -> TimestampSigner:

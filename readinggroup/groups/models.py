@@ -108,6 +108,8 @@ class Group(Steps):
     macros = models.TextField(_("maths macros"), max_length=10_000, blank=True)
     chat_service = models.CharField(max_length=12, blank=True)
     chat_webhook = models.URLField(max_length=URL_LENGTH, blank=True)
+    # Keys the hashes of earlier addresses, which must outlast the site's secret and a move.
+    address_key = models.CharField(max_length=32, default=new_key)
 
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
@@ -140,6 +142,10 @@ class MemberQuerySet(models.QuerySet["Member"]):
         waiting = Q(email=user.email, user__email=None) if user.email else Q()
         return self.current().filter(Q(user=user) | waiting)
 
+    def ever_of(self, user: User) -> Self:
+        """Every member that the user is or has been."""
+        return self.filter(Q(user=user) | Q(former_user=user))
+
     def reachable(self) -> Self:
         """Those who may be mailed: they have joined, or have been invited to."""
         return self.current().exclude(email="").exclude(user=None, invited_at=None)
@@ -154,6 +160,10 @@ class Member(models.Model):
     group = models.ForeignKey(Group, models.CASCADE, related_name="members")
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="members"
+    )
+    # Whose this member was, before another member of the group turned out to be them too.
+    former_user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     email = models.EmailField(_("address"), blank=True, db_index=True)
@@ -203,6 +213,20 @@ class Member(models.Model):
     def zone(self) -> ZoneInfo:
         """The zone in which this member reads times."""
         return ZoneInfo((self.user and self.user.time_zone) or self.group.time_zone)
+
+
+class EarlierAddress(models.Model):
+    """The keyed hash of an address that a member had, so that an old list changes nothing."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="earlier_addresses")
+    # None once the account is deleted, so that a guessed address names no unsigned writing.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="earlier_addresses")
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "digest"], name="one_holder_per_address")
+        ]
 
 
 class RosterChange(models.Model):
@@ -256,4 +280,19 @@ class JoinRequest(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["group", "user"], name="one_request_per_user")
+        ]
+
+
+class DeclinedRequest(models.Model):
+    """An admin's answer, kept to be shown to someone whom no mail may reach."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="declined_requests")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="declined_requests"
+    )
+    declined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "user"], name="one_answer_per_user")
         ]

@@ -11,9 +11,9 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from readinggroup.accounts.actions import prove_address
 from readinggroup.accounts.models import User
 
+from .admission import accept_invitation
 from .models import Group, Member, MemberQuerySet, Privacy
 from .prepared import prepared
 
@@ -72,9 +72,10 @@ def _places(user_id: int, *lookup: tuple[str, object]) -> MemberQuerySet:
 
 def _take_up_invitation(user: User, lookup: dict[str, object]) -> list[Member]:
     """Someone who has an account accepts an invitation by coming to the group."""
-    if not user.email or not Member.objects.open_to(user).filter(**lookup).exists():
+    invited = Member.objects.open_to(user).filter(**lookup).first() if user.email else None
+    if invited is None:
         return []
-    prove_address(user.email)
+    accept_invitation(user=user, group=invited.group)
     return list(_places(user.pk, *lookup.items()))
 
 

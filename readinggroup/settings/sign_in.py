@@ -16,9 +16,8 @@ LOGIN_URL = "/sign-in/"
 SESSION_ENGINE = "readinggroup.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 
-# Accounts know nothing of groups, and ask these who may sign up and what an address brings.
+# Accounts know nothing of groups, and ask this who may sign up.
 IS_INVITED = "readinggroup.groups.admission.is_invited"
-TAKE_UP_PLACES = "readinggroup.groups.admission.take_up_places"
 
 ANYONE_CREATES_GROUPS = switch("READINGGROUP_ANYONE_CREATES_GROUPS", default=False)
 

@@ -9,6 +9,8 @@ def calendar_url(user: User) -> str:
     return absolute(reverse("readings:feed", args=[user.calendar_key]))
 
 
-def revoke_calendar(*, user: User) -> None:
-    user.calendar_key = new_key()
-    user.save(update_fields=["calendar_key"])
+def revoke_calendar(*, user: User, key: str | None = None) -> None:
+    """The calendar moves to a new secret address, unless it has left `key` already."""
+    owner = User.objects.filter(pk=user.pk, calendar_key=key or user.calendar_key)
+    owner.update(calendar_key=new_key())
+    user.refresh_from_db(fields=["calendar_key"])

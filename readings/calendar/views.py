@@ -17,6 +17,7 @@ from readinggroup.addresses import absolute
 from readinggroup.groups.access import group_page, member_page
 from readinggroup.groups.models import Member, Privacy
 from readinggroup.groups.viewer import Viewer
+from readinggroup.text import storable
 from readings.models import Reading
 
 from .actions import calendar_url, revoke_calendar
@@ -38,7 +39,7 @@ def subscribe(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, member: Member) -> HttpResponse:
     assert member.user
-    revoke_calendar(user=member.user)
+    revoke_calendar(user=member.user, key=storable(request.POST.get("key", "")))
     messages.success(request, _("The old address has stopped working. Subscribe to this one."))
     return redirect("readings:calendar", member.group.slug)
 
@@ -47,7 +48,7 @@ def revoke(request: HttpRequest, member: Member) -> HttpResponse:
 @never_cache
 def feed(request: HttpRequest, key: str) -> HttpResponse:
     user = get_object_or_404(User, calendar_key=key)
-    viewers = [Viewer.of(place) for place in Member.objects.open_to(user).select_related("group")]
+    viewers = [Viewer.of(member) for member in user.members.current().select_related("group")]
     name = viewers[0].group.name if len(viewers) == 1 else _("Reading groups")
     response = _calendar(name, [(viewer, _recent(viewer)) for viewer in viewers])
     response["X-Robots-Tag"] = "noindex"

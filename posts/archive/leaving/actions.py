@@ -2,19 +2,19 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from readinggroup.accounts.models import Ticket, User, new_key
-from readinggroup.groups.models import Group, Member, RosterChange
-from readinggroup.outbox.models import Bounce, Message
+from readinggroup.accounts.models import User, new_key
+from readinggroup.groups.models import Group, Member, MemberQuerySet, RosterChange
 from readings.models import Reading
 from readings.record import keeping_record
 
 from ..models import BlogImport
 from ..moving.erasing import erase_rows
 from ..moving.models import Export
+from .addresses import addresses_of, forget_mail, keep_only_hashes
 from .names import remove_name
 from .removing import remove_private_writing, remove_published_writing
 
@@ -27,81 +27,84 @@ def groups_in_sole_charge(user: User) -> QuerySet[Group]:
     ).order_by("name")
 
 
+def is_only_site_admin(user: User) -> bool:
+    others = User.objects.filter(is_site_admin=True).exclude(pk=user.pk)
+    return user.is_site_admin and not others.exists()
+
+
+def members_to_erase(user: User) -> MemberQuerySet:
+    """All that they are or have been, and those that wait for them under a proved address."""
+    members = Member.objects.ever_of(user)
+    return members | Member.objects.filter(user=None, email=user.email) if user.email else members
+
+
 def delete_account(*, user: User, remove_writing: bool) -> None:
     """The account goes last, so that its owner can finish a deletion that was cut short."""
-    places = _step_down(user)
-    stand_in = _("Former member")
-    for place in places:
-        remove_private_writing(place)
+    members = _step_down(user)
+    addresses, stand_in = addresses_of(user, members), _("Former member")
+    for member in members:
+        remove_private_writing(member)
         if remove_writing:
-            remove_published_writing(place)
-        remove_name(place, user, stand_in=stand_in)
-        _forget_blog_names(place)
+            remove_published_writing(member)
+        selves = [each for each in members if each.group_id == member.group_id]
+        remove_name(member, user, selves=selves, addresses=addresses, stand_in=stand_in)
+        _forget_blog_names(member)
     with transaction.atomic():
-        for place in places:
-            _unsign(place, stand_in)
-        _forget_mail(user, places)
+        for member in members:
+            keep_only_hashes(member, user)
+            _unsign(member, stand_in)
+        forget_mail(user, members, addresses)
         user.delete()
-    erase_rows(Export.objects.filter(group__in=[place.group_id for place in places]))
+    erase_rows(Export.objects.filter(group__in=[member.group_id for member in members]))
 
 
 @transaction.atomic
 def _step_down(user: User) -> list[Member]:
-    """Returns their places, with any that waited for them under a proved address."""
-    theirs = Q(user=user) | Q(user=None, email=user.email) if user.email else Q(user=user)
-    places = Member.objects.filter(theirs)
+    members = members_to_erase(user)
     # With the groups locked, two admins cannot each leave the other in charge.
-    list(Group.objects.select_for_update().filter(pk__in=places.values("group")).order_by("pk"))
+    list(Group.objects.select_for_update().filter(pk__in=members.values("group")).order_by("pk"))
     if stranded := list(groups_in_sole_charge(user)):
         raise ValidationError(
             _("You are the only admin of %s. Make someone else an admin, or delete the group.")
             % ", ".join(map(str, stranded))
         )
-    places.update(is_admin=False)
-    return list(places.select_related("group"))
+    members.update(is_admin=False)
+    return list(members.select_related("group").order_by("group", "pk"))
 
 
-def _forget_blog_names(place: Member) -> None:
-    names = {place.name, *place.blog_names.values_list("name", flat=True)}
-    for run in BlogImport.objects.filter(group=place.group):
+def _forget_blog_names(member: Member) -> None:
+    names = {member.name, *member.blog_names.values_list("name", flat=True)}
+    for run in BlogImport.objects.filter(group=member.group):
         authors = run.summary.get("authors", [])
         if names.intersection(authors):
             run.summary["authors"] = [name for name in authors if name not in names]
             run.save(update_fields=["summary"])
             run.delete_file()
-    place.blog_names.all().delete()
+    member.blog_names.all().delete()
 
 
-def _unsign(place: Member, stand_in: str) -> None:
+def _unsign(member: Member, stand_in: str) -> None:
     now = timezone.now()
-    with keeping_record(Reading.objects.in_group(place.group), place):
-        for traces in (place.absences, place.extensions, place.votes, place.marks, place.drafts):
+    with keeping_record(Reading.objects.in_group(member.group), member):
+        for traces in (
+            member.absences,
+            member.extensions,
+            member.votes,
+            member.marks,
+            member.drafts,
+        ):
             traces.all().delete()
     # Pages cache a post or comment, with its author's name, by its version.
-    place.posts.update(version=F("version") + 1)
-    place.comments.update(version=F("version") + 1)
-    place.group.tags.filter(posts=None).delete()
-    if not place.removed_at:
+    member.posts.update(version=F("version") + 1)
+    member.comments.update(version=F("version") + 1)
+    member.group.tags.filter(posts=None).delete()
+    if not member.removed_at:
         RosterChange.objects.create(
-            group=place.group, member=place, by=place, kind=RosterChange.Kind.LEFT
+            group=member.group, member=member, by=member, kind=RosterChange.Kind.LEFT
         )
-    if place.takes_part:
-        place.takes_part_until = now
-    place.removed_at = place.removed_at or now
-    place.name, place.email, place.user, place.invited_at = stand_in, "", None, None
-    place.invitation_key, place.feed_key = new_key(), new_key()
-    place.save()
-
-
-def _forget_mail(user: User, places: list[Member]) -> None:
-    """An address that was never proved may be someone else's, and their mail is left alone."""
-    theirs = Q(arguments__user_id=user.pk)
-    for place in places:
-        theirs |= Q(arguments__member_id=place.pk)
-    for ticket in user.tickets.all():
-        theirs |= Q(arguments__ticket_id=ticket.pk)
-    if user.email:
-        theirs |= Q(to=user.email)
-        Ticket.objects.filter(email=user.email).delete()
-    Bounce.objects.filter(address=user.address).delete()
-    Message.objects.filter(theirs).delete()
+    if member.takes_part:
+        member.takes_part_until = now
+    member.removed_at = member.removed_at or now
+    member.name, member.email, member.user, member.invited_at = stand_in, "", None, None
+    member.invitation_key, member.feed_key = new_key(), new_key()
+    member.save()

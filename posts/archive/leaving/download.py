@@ -27,14 +27,13 @@ Piece = tuple[str, str, dict[str, object]]
 def write_own_writing(user: User, file: IO[bytes]) -> None:
     """Groups that they have left are included, since nothing here is anyone else's words."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        # A place that still waits for them can hold writing from a blog or from another site.
-        theirs = user.members.all() | Member.objects.open_to(user)
-        places = theirs.select_related("group").order_by("pk")
+        places = Member.objects.ever_of(user).select_related("group").order_by("pk")
         account = {
             "name": user.name,
             "address": user.address,
+            "earlier_addresses": user.earlier_emails,
             "time_zone": user.time_zone,
-            "groups": [place.group.slug for place in places],
+            "groups": sorted({place.group.slug for place in places}),
         }
         archive.writestr("account.json", json.dumps(account, ensure_ascii=False, indent=2))
         for place in places:

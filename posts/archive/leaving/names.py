@@ -5,7 +5,7 @@ surely points at the person is replaced: a mention, or a proved address.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -22,19 +22,24 @@ from readings.models import Claim, Reading
 from readings.suggestions.models import Reason
 
 from ..moving.tables import in_batches
+from .addresses import Addresses
 
 # Chinese and Japanese put no space between a name and the next word.
 STARTS, ENDS = r"(?<![a-zA-Z0-9À-ž])", r"(?![a-zA-Z0-9À-ž])"
 
 
-def remove_name(place: Member, user: User, *, stand_in: str) -> None:
+def remove_name(
+    place: Member, user: User, *, selves: Sequence[Member], addresses: Addresses, stand_in: str
+) -> None:
+    """`selves` are all the members that the user has been in this group."""
     group = place.group
-    names = {name for name in (place.name, user.name) if name.strip()}
+    names = {name for name in (user.name, *(each.name for each in selves)) if name.strip()}
     first_names = {name.split()[0] for name in names}
-    others = list(group.members.current().exclude(pk=place.pk).values_list("name", flat=True))
+    namesakes = group.members.current().exclude(pk__in=[each.pk for each in selves])
+    others = list(namesakes.values_list("name", flat=True))
     shared = {*others, *(other.partition(" ")[0] for other in others)}
 
-    address = [rf"(?<![\w.+-])(?i:{re.escape(user.email)})(?!\.?[\w-])"] if user.email else []
+    known, proved = map(_whole_addresses, (addresses.known, addresses.proved))
     mentions = [
         rf"(?<=@)(?<![\w/]@){_spelled(name)}{ENDS}"
         for name in [*sorted(names - shared), *sorted(first_names - shared)]
@@ -46,9 +51,9 @@ def remove_name(place: Member, user: User, *, stand_in: str) -> None:
         if " " in name or not name.isascii()
     ]
     sign_offs = [rf"(?m:^[-–—~ ]*{re.escape(name)}\.?\s*\Z)" for name in names | first_names]
-    own = _Replacer([*address, *mentions, *full_names, *sign_offs], stand_in)
-    in_summaries = _Replacer([*address, *mentions, *full_names], stand_in)
-    elsewhere = _Replacer([*address, *mentions], stand_in)
+    own = _Replacer([*known, *mentions, *full_names, *sign_offs], stand_in)
+    in_summaries = _Replacer([*proved, *mentions, *full_names], stand_in)
+    elsewhere = _Replacer([*proved, *mentions], stand_in)
 
     own.apply(place.posts.all(), "text", "title", "takeaway")
     own.apply(place.comments.all(), "text")
@@ -68,6 +73,10 @@ def remove_name(place: Member, user: User, *, stand_in: str) -> None:
     elsewhere.apply(Reason.objects.filter(suggestion__group=group, text__contains="@"), "text")
     elsewhere.apply(Revision.objects.filter(post__group=group, text__contains="@"), "text")
     elsewhere.apply(Draft.objects.filter(author__group=group, text__contains="@"), "text")
+
+
+def _whole_addresses(addresses: Iterable[str]) -> list[str]:
+    return [rf"(?<![\w.+-])(?i:{re.escape(each)})(?!\.?[\w-])" for each in sorted(addresses)]
 
 
 def _spelled(name: str) -> str:

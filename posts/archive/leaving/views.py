@@ -1,4 +1,5 @@
 from tempfile import TemporaryFile
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -11,9 +12,12 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from readinggroup.accounts.models import User
+from readinggroup.accounts.repeats import once_per_form
 from readinggroup.accounts.sessions import is_recent, signed_in_user
 from readinggroup.accounts.views.account import sign_in_again
 from readinggroup.forms import refusals_on
+from readinggroup.groups.models import Member
 
 from . import actions
 from .download import write_own_writing
@@ -29,6 +33,14 @@ class DeletionForm(forms.Form):
         widget=forms.RadioSelect,
     )
     understood = forms.BooleanField(label=gettext_lazy("I know that this cannot be undone"))
+    leaves_no_admin = forms.BooleanField(
+        label=gettext_lazy("I know that this leaves the site without an admin")
+    )
+
+    def __init__(self, data: Any, *, user: User) -> None:
+        super().__init__(data)
+        if not actions.is_only_site_admin(user):
+            del self.fields["leaves_no_admin"]
 
 
 @never_cache
@@ -42,13 +54,14 @@ def my_writing(request: HttpRequest) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename="my-writing.zip", headers=headers)
 
 
+@once_per_form
 @never_cache
 @login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
     if request.method == "POST" and not is_recent(request):
         return sign_in_again(request)
     user = signed_in_user(request)
-    form = DeletionForm(request.POST or None)
+    form = DeletionForm(request.POST or None, user=user)
     if form.is_valid():
         with refusals_on(form):
             remove_writing = form.cleaned_data["writing"] == "removed"
@@ -57,5 +70,9 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             # The tag makes the next page clear the drafts that this browser kept.
             messages.success(request, _("Your account is deleted."), extra_tags="signed-out")
             return redirect("sign_in")
-    context = {"form": form, "stranded": actions.groups_in_sole_charge(user)}
+    context = {
+        "form": form,
+        "stranded": actions.groups_in_sole_charge(user),
+        "invitations": Member.objects.open_to(user).exclude(user=user).select_related("group"),
+    }
     return render(request, "archive/delete_account.html", context)

@@ -1,9 +1,11 @@
+from django.apps.registry import Apps
 from django.contrib.auth import HASH_SESSION_KEY, get_user_model
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def renew_login_hashes(apps, schema_editor):
+def renew_login_hashes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Django ends a login that holds the hash of an earlier password, which version 1 never read.
 
     A login has one if its password was since rehashed, or set by an invitation or a command.

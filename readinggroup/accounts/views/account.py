@@ -14,6 +14,7 @@ from .. import own_account
 from ..forms import AddressForm, PasswordForm, ProfileForm, TokenForm
 from ..limits import network_of
 from ..models import Ticket
+from ..repeats import once_per_form
 from ..sessions import count_logins, is_recent, signed_in_user, start_session
 
 
@@ -25,7 +26,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form = ProfileForm(request.POST or None, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            own_account.change_profile(user=user, **form.cleaned_data)
+            own_account.change_profile(user=user, **form.touched_data)
             messages.success(request, _("Saved."))
             return redirect("account")
     context = {
@@ -37,6 +38,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/account.html", context)
 
 
+@once_per_form
 @never_cache
 @login_required
 def password(request: HttpRequest) -> HttpResponse:
@@ -54,6 +56,7 @@ def password(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/password.html", {"form": form})
 
 
+@once_per_form
 @never_cache
 @login_required
 def address(request: HttpRequest) -> HttpResponse:
@@ -61,6 +64,8 @@ def address(request: HttpRequest) -> HttpResponse:
         return sign_in_again(request)
     user = signed_in_user(request)
     form = AddressForm(request.POST or None, initial={"email": user.unproved_email})
+    if user.unproved_email:
+        form.fields["email"].label = _("Your mail address")
     if settings.MAIL_IS_SET_UP and form.is_valid():
         email = form.cleaned_data["email"]
         with refusals_on(form):
@@ -71,12 +76,19 @@ def address(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/address.html", context)
 
 
+@once_per_form
 @never_cache
-@login_required
 def confirm_address(request: HttpRequest, token: str) -> HttpResponse:
     ticket = Ticket.objects.find(Ticket.Purpose.NEW_ADDRESS, token)
     if ticket is None:
         return render(request, "accounts/dead_link.html", status=410)
+    if not request.user.is_authenticated:
+        text = _(
+            "To confirm %s, first sign in with the address that you have used so far. "
+            "Or open the link in the browser where you asked for it."
+        )
+        messages.info(request, text % ticket.email)
+        return redirect_to_login(request.path)
     if request.method == "POST":
         with refusals_as_messages(request):
             user = own_account.confirm_new_address(user=signed_in_user(request), ticket=ticket)

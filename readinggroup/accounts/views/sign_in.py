@@ -13,9 +13,11 @@ from .. import actions
 from ..forms import CodeForm, SignInForm
 from ..limits import network_of
 from ..models import Ticket, User
+from ..repeats import once_per_form
 from ..sessions import start_session
 
 
+@once_per_form
 @never_cache
 def sign_in(request: HttpRequest) -> HttpResponse:
     destination = next_path(request) or "/"
@@ -41,6 +43,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/sign_in.html", context)
 
 
+@once_per_form
 @never_cache
 def sign_in_code(request: HttpRequest) -> HttpResponse:
     awaited = request.session.get("awaiting_code")
@@ -56,6 +59,7 @@ def sign_in_code(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/code.html", {"form": form, **awaited})
 
 
+@once_per_form
 @never_cache
 def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     """Mail scanners open links, so only the button signs in."""
@@ -70,6 +74,7 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/link.html", context)
 
 
+@once_per_form
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)

@@ -1,6 +1,7 @@
 """Changing who is in a group, and in what role."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,6 +20,8 @@ from ..viewer import authorise
 
 Kind = RosterChange.Kind
 _TAKES_PART = Q(takes_part_from__isnull=False, takes_part_until=None)
+# Resending this soon after an invitation is a second click.
+_JUST_SENT = timedelta(minutes=1)
 
 
 @transaction.atomic
@@ -68,6 +71,8 @@ def restore_members(*, actor: Member, members: Sequence[Member]) -> int:
     members_started.send(Member, group=actor.group, before=restored)
     for place in restored:
         place.removed_at = None
+    for asked in (actor.group.join_requests, actor.group.declined_requests):
+        asked.filter(user__members__in=restored).delete()
     invite(restored, inviter=actor)
     return len(restored)
 
@@ -77,7 +82,9 @@ def resend_invitations(*, actor: Member, members: Sequence[Member]) -> int:
     """Passes over those who have joined with a proved address."""
     authorise(actor, *members, admin=True)
     waiting = list(_held(actor, members).current().exclude(email="").filter(user__email=None))
-    invite(waiting, inviter=actor)
+    lately = timezone.now() - _JUST_SENT
+    due = [member for member in waiting if not member.invited_at or member.invited_at <= lately]
+    invite(due, inviter=actor)
     return len(waiting)
 
 

@@ -1,10 +1,12 @@
 """Adding the people of a roster to a group. It never removes anyone or changes a role."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.utils import timezone
 
+from ..earlier_addresses import earlier_holders
 from ..invitations import invite
 from ..models import Group, Member, stand_in_name
 from ..viewer import authorise
@@ -19,37 +21,49 @@ class Plan:
     never_invited: list[Member] = field(default_factory=list)
     # An old list must not let a removed member back in.
     removed: list[Member] = field(default_factory=list)
+    # Those of `already_there` and `removed` who are known only by an earlier address.
+    recognised: list[Person] = field(default_factory=list)
 
     @property
     def invitations(self) -> int:
         return len(self.new) + len(self.never_invited)
 
 
-def plan_import(group: Group, roster: Roster) -> Plan:
-    places = {place.email: place for place in group.members.filter(email__in=roster.people)}
+def plan_import(group: Group, roster: Roster, *, anyway: Collection[str] = ()) -> Plan:
+    """An earlier address may have a new owner. Those in `anyway` are taken to have one."""
+    members = {member.email: member for member in group.members.filter(email__in=roster.people)}
+    earlier = earlier_holders(group, roster.people.keys() - members.keys() - set(anyway))
     plan = Plan()
     for person in roster.people.values():
-        if (place := places.get(person.email)) is None:
+        if person.email in earlier:
+            plan.recognised.append(person)
+            if (holder := earlier[person.email]) and not holder.removed_at:
+                plan.already_there.append(holder)
+            else:  # As the list has them, which is all that is known of a deleted account.
+                plan.removed.append(Member(group=group, name=person.name, email=person.email))
+        elif (member := members.get(person.email)) is None:
             plan.new.append(person)
-        elif place.removed_at:
-            plan.removed.append(place)
-        elif place.user_id or place.invited_at:
-            plan.already_there.append(place)
+        elif member.removed_at:
+            plan.removed.append(member)
+        elif member.user_id or member.invited_at:
+            plan.already_there.append(member)
         else:
-            plan.never_invited.append(place)
+            plan.never_invited.append(member)
     return plan
 
 
-def import_roster(*, actor: Member, roster: Roster) -> Plan:
+def import_roster(*, actor: Member, roster: Roster, anyway: Collection[str] = ()) -> Plan:
     authorise(actor, admin=True)
-    return add_people(group=actor.group, roster=roster, inviter=actor)
+    return add_people(group=actor.group, roster=roster, inviter=actor, anyway=anyway)
 
 
 @transaction.atomic
-def add_people(*, group: Group, roster: Roster, inviter: Member | None = None) -> Plan:
+def add_people(
+    *, group: Group, roster: Roster, inviter: Member | None = None, anyway: Collection[str] = ()
+) -> Plan:
     """As `import_roster`, for the host."""
     group.lock()  # A double click waits for the first.
-    plan = plan_import(group, roster)
+    plan = plan_import(group, roster, anyway=anyway)
     now = timezone.now()
     added = Member.objects.bulk_create(
         Member(

@@ -10,25 +10,29 @@ from django.views.decorators.cache import never_cache
 
 from readinggroup.accounts.limits import network_of
 from readinggroup.accounts.models import User
+from readinggroup.accounts.repeats import once_per_form
 from readinggroup.accounts.sessions import start_session
 from readinggroup.forms import refusals_as_messages, refusals_on
 
 from .. import invitations, joining
 from ..forms import CopiedInvitationForm, JoinForm, MailedInvitationForm, SignUpToJoinForm
-from ..invitation_links import Route, opens
+from ..invitation_links import Route, has_account, opens
 from ..models import JoinLink, Member
 
 
+@once_per_form
 @never_cache
 def invitation(request: HttpRequest, pk: int, token: str, route: Route) -> HttpResponse:
-    place = Member.objects.select_related("group", "user").filter(pk=pk).first()
+    member = Member.objects.select_related("group", "user").filter(pk=pk).first()
     user = request.user
-    if place and place.user == user and not place.removed_at and not opens(token, place, route):
-        return redirect(place.group)  # People keep their invitation as a bookmark.
-    if place is None or not opens(token, place, route):
+    if member and member.user == user and not member.removed_at and not opens(token, member, route):
+        return redirect(member.group)  # People keep their invitation as a bookmark.
+    if member is None or not opens(token, member, route):
         return render(request, "groups/dead_invitation.html", status=410)
     if route == Route.COPIED and isinstance(user, User):
-        return _take_place(request, place, token, user)
+        return _take_place(request, member, token, user)
+    if route == Route.MAILED and has_account(member):
+        return _join_with_account(request, member)
 
     is_mailed = route == Route.MAILED
     form_class = MailedInvitationForm if is_mailed else CopiedInvitationForm
@@ -36,24 +40,33 @@ def invitation(request: HttpRequest, pk: int, token: str, route: Route) -> HttpR
         invitations.accept_mailed_invitation if is_mailed else invitations.sign_up_by_copied_link
     )
     form = form_class(
-        request.POST or None, initial={"name": place.name if place.has_own_name else ""}
+        request.POST or None, initial={"name": member.name if member.has_own_name else ""}
     )
     if form.is_valid():
         with refusals_on(form):
-            start_session(request, accept(place=place, token=token, **form.cleaned_data))
-            return redirect(place.group)
-    context = {"form": form, "place": place, "is_mailed": is_mailed}
+            start_session(request, accept(member=member, token=token, **form.cleaned_data))
+            return redirect(member.group)
+    context = {"form": form, "member": member, "is_mailed": is_mailed}
     return render(request, "groups/invitation.html", context)
 
 
-def _take_place(request: HttpRequest, place: Member, token: str, user: User) -> HttpResponse:
+def _join_with_account(request: HttpRequest, member: Member) -> HttpResponse:
+    if getattr(request.user, "email", None) == member.email:
+        return redirect(member.group)
+    facts = {"group": member.group, "address": member.email}
+    messages.info(request, _("To join %(group)s, sign in as %(address)s.") % facts)
+    return redirect_to_login(member.group.get_absolute_url())
+
+
+def _take_place(request: HttpRequest, member: Member, token: str, user: User) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
-            invitations.take_place_by_copied_link(place=place, token=token, user=user)
-            return redirect(place.group)
-    return render(request, "groups/take_place.html", {"place": place})
+            invitations.take_place_by_copied_link(member=member, token=token, user=user)
+            return redirect(member.group)
+    return render(request, "groups/take_place.html", {"member": member})
 
 
+@once_per_form
 @never_cache
 def join(request: HttpRequest, key: str) -> HttpResponse:
     link = JoinLink.objects.live().select_related("group").filter(key=key).first()
@@ -69,10 +82,13 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
         with refusals_on(form):
             joining.ask_to_join(link=link, user=user, **form.cleaned_data)
             return redirect(link)
-    is_waiting = user.join_requests.filter(group=link.group).exists()
-    return render(
-        request, "groups/join.html", {"form": form, "link": link, "is_waiting": is_waiting}
-    )
+    context = {
+        "form": form,
+        "link": link,
+        "is_waiting": user.join_requests.filter(group=link.group).exists(),
+        "was_declined": user.declined_requests.filter(group=link.group).exists(),
+    }
+    return render(request, "groups/join.html", context)
 
 
 def _sign_up_to_join(request: HttpRequest, link: JoinLink) -> HttpResponse:

@@ -1,12 +1,16 @@
 """The front page, and the pages that start a site or a group."""
 
+from datetime import timedelta
+
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from readinggroup.accounts.models import Ticket, User
+from readinggroup.accounts.repeats import once_per_form
 from readinggroup.accounts.sessions import signed_in_user, start_session
 from readinggroup.forms import refusals_on
 
@@ -15,6 +19,8 @@ from ..actions import create_group, may_create_groups, require_group_creator
 from ..forms import NewGroupForm, NextTermForm, SetUpForm
 from ..models import Member
 from ..setting_up import set_up_site, site_has_admin
+
+ANSWER_SHOWN_FOR = timedelta(days=30)
 
 
 @never_cache
@@ -26,9 +32,10 @@ def home(request: HttpRequest) -> HttpResponse:
             if User.objects.exists()
             else render(request, "groups/new_site.html")
         )
-    open_places = Member.objects.open_to(user).filter(group__archived_at=None)
-    if len(places := open_places.select_related("group")[:2]) == 1:
-        return redirect(places[0].group)
+    members = Member.objects.open_to(user).filter(group__archived_at=None).select_related("group")
+    # Opening a group accepts its invitation, which is for the person to choose.
+    if len(first_two := members[:2]) == 1 and first_two[0].user_id == user.pk:
+        return redirect(first_two[0].group)
     return groups(request)
 
 
@@ -40,11 +47,15 @@ def groups(request: HttpRequest) -> HttpResponse:
     context = {
         "places": sorted(places, key=lambda place: place.group.archived_at is not None),
         "join_requests": user.join_requests.select_related("group"),
+        "declined_requests": user.declined_requests.filter(
+            declined_at__gt=timezone.now() - ANSWER_SHOWN_FOR
+        ).select_related("group"),
         "may_create": may_create_groups(user),
     }
     return render(request, "groups/home.html", context)
 
 
+@once_per_form
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     ticket = Ticket.objects.find(Ticket.Purpose.SET_UP, token)
@@ -60,11 +71,13 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "groups/set_up.html", {"form": form})
 
 
+@once_per_form
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
     return _create(request, NewGroupForm(request.POST or None), like=None)
 
 
+@once_per_form
 @admin_page
 def next_term(request: HttpRequest, admin: Member) -> HttpResponse:
     initial = model_to_dict(admin.group) | {"takes_part": admin.takes_part}

@@ -2,9 +2,10 @@ import pytest
 from django.test import Client
 
 from readinggroup.accounts.actions import make_sign_in_link
-from readinggroup.accounts.models import ApiToken
+from readinggroup.accounts.models import ApiToken, User
+from readinggroup.accounts.own_account import request_new_address
 
-from ..links import can_open, link_in, user_of
+from ..links import can_open, form_on, link_in, user_of
 
 
 @pytest.fixture
@@ -89,3 +90,46 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable(mia, peer, signed_in)
     assert status() == 200
     mia.post(revoke)
     assert status() == 401
+
+
+def test_an_old_tab_changes_only_what_was_touched(mia, member):
+    path, old_tab = form_on(mia, "/account/", "Save")
+    mia.post(path, old_tab | {"name": "Mia Moss"})
+    mia.post(path, old_tab | {"time_zone": "Asia/Tokyo"})
+    member.refresh_from_db()
+    assert (member.name, member.user.name, member.zone.key) == (
+        "Mia Moss",
+        "Mia Moss",
+        "Asia/Tokyo",
+    )
+
+
+class TestConfirmingAnAddressInAnotherBrowser:
+    @pytest.fixture
+    def link(self, mia, deliver):
+        mia.post("/account/address/", {"email": "new@example.org"})
+        return link_in(deliver()[0])
+
+    def test_asks_for_the_old_address_and_then_goes_on(self, link, member, deliver):
+        phone = Client()
+        page = phone.get(link, follow=True)
+        assert "the address that you have used so far" in page.text
+        phone.post(page.redirect_chain[-1][0], {"email": member.email})
+        phone.post(phone.post(link_in(deliver()[0])).url)
+        assert user_of(phone).email == "new@example.org"
+
+    def test_answers_the_new_address_with_what_to_do(self, link, deliver):
+        Client().post("/sign-in/", {"email": "new@example.org"})
+        [mail] = deliver()
+        assert (mail.to, link_in(mail)) == (["new@example.org"], link)
+        assert "does not have this address yet" in mail.body
+
+    def test_works_by_code_for_someone_who_joined_by_a_copied_link(self, group, deliver):
+        zoe = User.objects.create(unproved_email="zoe@example.org")
+        group.members.create(user=zoe, name="Zoë", email="zoe@example.org")
+        request_new_address(user=zoe, email="zoe@example.org", network="")
+        phone = Client()
+        phone.post(phone.get(link_in(deliver()[0])).url, {"email": "zoe@example.org"})
+        page = phone.post(phone.post(link_in(deliver()[0])).url, follow=True)
+        assert "Your address is now zoe@example.org" in page.text
+        assert group.members.get().user == user_of(phone) == User.objects.get()

@@ -4,6 +4,7 @@ from unittest.mock import Mock
 import pytest
 import time_machine
 from django.contrib.auth.hashers import MD5PasswordHasher, get_hasher, make_password
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
@@ -11,12 +12,18 @@ from readinggroup.accounts.actions import make_sign_in_link
 from readinggroup.accounts.models import User
 from readinggroup.accounts.own_account import request_new_address
 from readinggroup.groups.invitation_links import Route, make_link
-from readinggroup.groups.roster.actions import correct_place, remove_members, restore_members
+from readinggroup.groups.models import Member
+from readinggroup.groups.roster.actions import (
+    correct_place,
+    remove_members,
+    resend_invitations,
+    restore_members,
+)
 from readinggroup.groups.roster.importing import import_roster
 from readinggroup.groups.roster.reading import read_roster
 from tests import cast
 
-from ..links import can_open, link_in, user_of
+from ..links import can_open, change_address, form_on, link_in, user_of
 
 FORM = {"name": "Zoë L.", "password": "seven blue herons"}
 
@@ -66,11 +73,13 @@ class TestSomeoneWithAnAccount:
         place.refresh_from_db()
         assert place.user == outsider.user
 
-    def test_has_the_group_by_token_and_calendar(self, client, admin, outsider, invite, api):
+    def test_has_its_calendar_only_after_joining(self, client, admin, outsider, invite, api):
         cast.make_reading(admin.group, "Goats")
         invite(admin, outsider.email)
-        assert "Goats" in client.get(api(outsider, "GET", "me").json()["calendar_url"]).text
+        calendar = api(outsider, "GET", "me").json()["calendar_url"]
+        assert "Goats" not in client.get(calendar).text
         assert api(outsider, "GET", "groups/lab/search", q="goats").status_code == 200
+        assert "Goats" in client.get(calendar).text
 
     def test_keeps_the_place_on_changing_address(self, admin, outsider, invite, deliver, signed_in):
         place, client = invite(admin, outsider.email), signed_in(outsider)
@@ -179,3 +188,93 @@ def test_an_unproved_account_can_confirm_another_address(client, admin, invite, 
     place.refresh_from_db()
     assert place.email == user_of(client).email == "lind@example.org"
     assert can_open(client, admin.group)
+
+
+def test_someone_brought_back_at_once_gets_a_link_that_works(admin, invite, deliver, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    zoe = invite(admin)
+    deliver()
+    remove_members(actor=admin, members=[zoe])
+    restore_members(actor=admin, members=[zoe])
+    assert Client().post(link_in(deliver()[0]), FORM).url == "/g/lab/"
+
+
+def test_resending_twice_sends_once_even_as_the_minute_turns(admin, invite, deliver, time_machine):
+    zoe = invite(admin)
+    deliver()
+    time_machine.move_to((timezone.now() + timedelta(hours=1)).replace(second=59), tick=False)
+    for _ in range(2):
+        resend_invitations(actor=admin, members=[zoe])
+        time_machine.shift(1)
+    assert len(deliver()) == 1
+
+
+def test_someone_who_joined_by_a_copied_link_is_told_of_the_mail_they_miss(
+    client, admin, invite, deliver, settings
+):
+    client.post(make_link(invite(admin), Route.COPIED), FORM)
+    deliver()
+    settings.MAIL_IS_SET_UP = False
+    assert "Confirm your address" not in client.get("/g/lab/").text
+    settings.MAIL_IS_SET_UP = True
+    assert '"/account/address/">Confirm your address' in client.get("/g/lab/").text
+
+    client.post(*form_on(client, "/account/address/", "Mail the link"))
+    client.post(link_in(deliver()[0]))
+    assert can_open(client, admin.group)
+    assert "Confirm your address" not in client.get("/g/lab/").text
+
+
+class TestWithTwoInvitations:
+    @pytest.fixture
+    def links(self, admin, outsider, invite, deliver):
+        invite(admin)
+        invite(outsider)
+        return [link_in(mail) for mail in deliver()]
+
+    def joined(self):
+        members = Member.objects.filter(name__startswith="Zoë").exclude(user=None)
+        return sorted(members.values_list("group__slug", flat=True))
+
+    def test_signing_in_accepts_none_and_opening_a_group_accepts_one(self, links, client, deliver):
+        client.post("/sign-in/", {"email": "zoe@example.org"})
+        assert client.post(link_in(deliver()[0]), follow=True).text.count("You are invited") == 2
+        assert self.joined() == []
+        client.get("/g/other/")
+        assert self.joined() == ["other"]
+
+    def test_a_mailed_link_accepts_its_own(self, links, client):
+        client.post(links[0], FORM)
+        assert self.joined() == ["lab"]
+        assert client.get(links[1], follow=True).redirect_chain == [("/g/other/", 302)]
+        assert self.joined() == ["lab", "other"]
+
+    def test_the_other_link_then_signs_nobody_in(self, links, client):
+        client.post(links[0], FORM)
+        finder = Client()
+        assert finder.post(links[1], FORM).url == "/sign-in/?next=/g/other/"
+        assert (user_of(finder), self.joined()) == (None, ["lab"])
+
+    def test_changing_address_accepts_none_and_takes_both_along(self, links, signed_in):
+        zoe = change_address(cast.make_user("Zoe"), "lind@example.org")
+        assert self.joined() == []
+        assert {Client().post(link, FORM).status_code for link in links} == {410}
+        assert signed_in(zoe).get("/").text.count("You are invited") == 2
+
+    @pytest.mark.parametrize("command", ["sign_in_link", "api_token"])
+    def test_the_host_accepts_all(self, links, command):
+        call_command(command, "zoe@example.org")
+        assert self.joined() == ["lab", "other"]
+
+    def test_so_does_making_them_a_groups_admin(self, links):
+        call_command("create_group", "new", "--name", "New", "--admin", "zoe@example.org")
+        assert self.joined() == ["lab", "new", "other"]
+
+
+def test_signing_in_does_not_accept_even_a_single_invitation(client, admin, invite, deliver):
+    zoe = invite(admin)
+    deliver()
+    client.post("/sign-in/", {"email": zoe.email})
+    assert "Open the group to join it" in client.post(link_in(deliver()[0]), follow=True).text
+    zoe.refresh_from_db()
+    assert zoe.user is None

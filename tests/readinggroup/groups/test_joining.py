@@ -5,10 +5,17 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from readinggroup.groups.joining import open_join_link
-from readinggroup.groups.roster.actions import remove_members, set_admin
+from readinggroup.groups.joining import answer_requests, open_join_link
+from readinggroup.groups.roster.actions import (
+    remove_members,
+    restore_members,
+    set_admin,
+    set_taking_part,
+)
+from readinggroup.groups.roster.importing import import_roster
+from readinggroup.groups.roster.reading import read_roster
 
-from ..links import can_open, link_in
+from ..links import can_open, link_in, user_of
 
 SIGN_UP = {"name": "Zoë Lind", "email": "zoe@example.org", "password": "seven blue herons"}
 
@@ -100,3 +107,89 @@ def test_naming_a_members_address_never_takes_their_place(client, member, open_l
     client.post(open_link, SIGN_UP | {"email": member.email})
     assert "Another account" in answer("let_in").text
     assert not can_open(client, member.group)
+
+
+@pytest.fixture
+def asking(admin, outsider, signed_in, deliver):
+    """The browser of an outsider who has asked to join."""
+    client = signed_in(outsider)
+    client.post(open_join_link(actor=admin, days=7, needs_approval=True).url, {"name": "Oz"})
+    deliver()
+    return client
+
+
+def test_someone_declined_is_told_and_may_ask_again(asking, admin, outsider, answer, deliver):
+    answer("decline")
+    [mail] = deliver()
+    assert (mail.to, "has declined" in mail.body) == ([outsider.email], True)
+    link = admin.group.join_link.url
+    assert all("has declined" in asking.get(page).text for page in ("/groups/", link))
+    asking.post(link, {"name": "Oz"})
+    assert "has declined" not in asking.get("/groups/").text
+
+
+@pytest.mark.usefixtures("no_proof")
+def test_an_unproved_address_is_told_on_the_page_alone(client, admin, answer, deliver, settings):
+    client.post(open_join_link(actor=admin, days=7, needs_approval=True).url, SIGN_UP)
+    answer("decline")
+    settings.MAIL_IS_SET_UP = True
+    assert deliver() == []
+    assert "has declined" in client.get("/").text
+
+
+def test_letting_in_keeps_the_role_that_the_roster_gave(asking, admin, outsider, answer):
+    import_roster(actor=admin, roster=read_roster(f"name,email,role\nOz,{outsider.email},TA"))
+    oz = admin.group.members.get(email=outsider.email)
+    set_admin(actor=admin, members=[oz], is_admin=True)
+    answer("let_in")
+    oz.refresh_from_db()
+    assert (oz.user, oz.takes_part, oz.is_admin) == (outsider.user, False, True)
+
+
+@pytest.mark.parametrize("takes_part", [True, False])
+def test_letting_someone_back_in_keeps_what_they_owed(
+    admin, member, open_link, signed_in, answer, takes_part
+):
+    set_taking_part(actor=admin, members=[member], takes_part=takes_part)
+    remove_members(actor=admin, members=[member])
+    signed_in(member).post(open_link, {"name": member.name})
+    answer("let_in")
+    member.refresh_from_db()
+    assert (member.removed_at, member.takes_part) == (None, takes_part)
+
+
+def test_getting_in_another_way_ends_the_request(
+    asking, admin, member, outsider, invite, signed_in
+):
+    remove_members(actor=admin, members=[member])
+    signed_in(member).post(admin.group.join_link.url, {"name": member.name})
+    assert admin.group.join_requests.count() == 2
+    restore_members(actor=admin, members=[member])
+    invite(admin, outsider.email)
+    assert can_open(asking, admin.group)
+    assert not admin.group.join_requests.exists()
+
+
+@pytest.mark.parametrize("let_in", [True, False])
+def test_a_request_keeps_its_first_answer(asking, admin, deliver, let_in):
+    requests = list(admin.group.join_requests.all())
+    for each in (let_in, let_in, not let_in):
+        answer_requests(actor=admin, requests=requests, let_in=each)
+    assert (can_open(asking, admin.group), len(deliver())) == (let_in, 1)
+
+
+def test_the_same_link_asked_for_twice_is_one_link(admin, open_link, time_machine):
+    assert open_join_link(actor=admin, days=7, needs_approval=False).url == open_link
+    time_machine.move_to(timezone.now() + timedelta(minutes=2))
+    renewed = open_join_link(actor=admin, days=7, needs_approval=False).url
+    guarded = open_join_link(actor=admin, days=7, needs_approval=True).url
+    assert len({open_link, renewed, guarded}) == 3
+
+
+@pytest.mark.usefixtures("no_proof")
+def test_signing_up_again_finds_the_account_only_with_its_password(open_link):
+    laptop, phone, stranger = Client(), Client(), Client()
+    laptop.post(open_link, SIGN_UP)
+    phone.post(open_link, SIGN_UP)
+    stranger.post(open_link, SIGN_UP | {"password": "nine grey owls"})
+    assert user_of(laptop) == user_of(phone) != user_of(stranger)

@@ -60,12 +60,21 @@ def test_the_download_has_all_of_ones_own_writing_and_nobody_elses(mia, signed_i
 
 
 @pytest.mark.parametrize("is_removed", [False, True])
-def test_the_download_has_the_writing_of_a_place_that_waits(group, outsider, signed_in, is_removed):
+def test_the_download_has_nothing_of_a_group_until_it_is_joined(group, signed_in, is_removed):
+    outsider = cast.make_user("Oz Out")
     removed_at = timezone.now() if is_removed else None
-    place = group.members.create(name="Oz", email=outsider.email, removed_at=removed_at)
-    cast.make_post(place, "From the old blog.")
-    entries = entries_of(io.BytesIO(signed_in(outsider).get("/account/writing/").getvalue()))
-    assert (b"From the old blog." in b"".join(entries.values())) != is_removed
+    invited = group.members.create(name="Oz", email=outsider.email, removed_at=removed_at)
+    cast.make_post(invited, "From the old blog.")
+    client = signed_in(outsider)
+
+    def has_the_post():
+        entries = entries_of(io.BytesIO(client.get("/account/writing/").getvalue()))
+        return b"From the old blog." in b"".join(entries.values())
+
+    assert not has_the_post()
+    assert ("Language Lab" in client.get(DELETE).text) != is_removed
+    client.get("/g/lab/")
+    assert has_the_post() != is_removed
 
 
 @pytest.mark.parametrize("writing", ["unsigned", "removed"])
@@ -143,3 +152,15 @@ def test_a_leader_who_removes_their_writing_takes_their_summary_and_its_draft(te
     delete_account(user=lee.user, remove_writing=True)
     assert not term.parts.exists()
     assert sorted(post.kind for post in term.posts.published()) == ["commentary", "note"]
+
+
+def test_the_sites_only_admin_is_warned(member, peer, signed_in_lately):
+    User.objects.update(is_site_admin=True)
+    client, form = signed_in_lately(member), {"writing": "unsigned", "understood": "on"}
+    assert "only admin" not in client.get(DELETE).text
+    delete_account(user=peer.user, remove_writing=False)
+
+    assert "this site’s only admin" in client.post(DELETE, form).text
+    assert User.objects.exists()
+    client.post(DELETE, form | {"leaves_no_admin": "on"})
+    assert not User.objects.exists()
