@@ -27,6 +27,7 @@ _NOT_HANDED_ON = {
     "privacy",
     "chat_service",
     "chat_webhook",
+    "address_key",
     "created_at",
     "archived_at",
 }
@@ -83,7 +84,7 @@ def found_group(
 
 def change_group(*, actor: Member, **fields: Any) -> None:
     """Readings that exist keep their own times, places and steps."""
-    authorise(actor, admin=True, even_archived=fields.keys() == {"privacy"})
+    authorise(actor, admin=True, even_archived=fields.keys() <= {"privacy"})
     with _changing(actor.group) as group:
         for name, value in fields.items():
             setattr(group, name, value)
@@ -109,11 +110,11 @@ def _changing(group: Group) -> Iterator[Group]:
     group.refresh_from_db()
 
 
-def revoke_feeds(*, actor: Member) -> None:
-    """The member's feeds move to new secret addresses."""
+def revoke_feeds(*, actor: Member, key: str | None = None) -> None:
+    """The member's feeds move to new secret addresses, unless they have left `key` already."""
     authorise(actor, even_archived=True)
-    actor.feed_key = new_key()
-    actor.save(update_fields=["feed_key"])
+    Member.objects.filter(pk=actor.pk, feed_key=key or actor.feed_key).update(feed_key=new_key())
+    actor.refresh_from_db(fields=["feed_key"])
 
 
 def _validate(group: Group) -> None:

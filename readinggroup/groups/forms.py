@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.forms import address_field, name_field, new_password_field
+from readinggroup.forms import TouchedFieldsMixin
 from readinggroup.zones import ZoneSelect, zone_choices
 
 from .actions import Kind
@@ -53,7 +54,7 @@ class SetUpForm(NewGroupForm):
     password = new_password_field()
 
 
-class SettingsForm(forms.ModelForm[Group]):
+class SettingsForm(TouchedFieldsMixin, forms.ModelForm[Group]):
     page: str
 
     def __init__(self, data: Any, *, group: Group) -> None:
@@ -108,7 +109,9 @@ class StepsForm(SettingsForm):
 
     def __init__(self, data: Any, *, group: Group) -> None:
         super().__init__(data, group=group)
-        if not group.steps:  # A journal club has no use for deadlines.
+        # A journal club has no use for deadlines. The group may have changed since its page opened.
+        self.has_deadlines = "claim_days_before" in data if self.is_bound else bool(group.steps)
+        if not self.has_deadlines:
             self.fields = {name: self.fields[name] for name in self.fields if "_mode" in name}
 
 

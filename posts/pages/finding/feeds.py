@@ -13,6 +13,7 @@ from readinggroup.groups.access import group_page
 from readinggroup.groups.actions import revoke_feeds
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
+from readinggroup.text import storable
 
 from . import atom
 
@@ -38,7 +39,7 @@ def secret_feed(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 def addresses(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     slug = viewer.group.slug
     if request.method == "POST":
-        revoke_feeds(actor=viewer.require_member())
+        revoke_feeds(actor=viewer.require_member(), key=storable(request.POST.get("key", "")))
         messages.success(request, _("Your feeds have new addresses. The old ones no longer work."))
         return redirect("finding:feeds", slug)
     if viewer.member:

@@ -17,7 +17,7 @@ def tab(request: HttpRequest, admin: Member, form_class: type[SettingsForm]) -> 
     form = form_class(request.POST or None, group=admin.group)
     if form.is_valid():
         with refusals_on(form):
-            change_group(actor=admin, **form.cleaned_data)
+            change_group(actor=admin, **form.touched_data)
             messages.success(request, _("Saved."))
             return redirect(request.path)
     return render(request, form.page, {"form": form})
