@@ -9,7 +9,7 @@ from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
 from posts.models import Attachment, Comment, Post, Tag
 from posts.summary.models import Mark, Part, Quote
-from readinggroup.groups.models import Group, Member, RosterChange
+from readinggroup.groups.models import EarlierAddress, Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
 from readings.models import Absence, Claim, Completion, Extension, FocusPaper, Reading, SettledDuty
 from readings.papers.models import Alias, Paper
@@ -108,7 +108,7 @@ GROUP = Table(
     Group,
     f"""slug name description privacy time_zone weekday hour minutes place call_url {_STEPS}
     claim_days_before commentary_days_before reflection_days_after reminder_hours
-    members_take_dates post_first best_weeks macros created_at archived_at""",
+    members_take_dates post_first best_weeks macros address_key created_at archived_at""",
     lambda viewer: Group.objects.filter(pk=viewer.group.pk),
 )
 
@@ -125,6 +125,12 @@ TABLES = [
         RosterChange,
         "member by kind made_at",
         _under(RosterChange, "member", _members),
+    ),
+    Table(
+        "earlier_addresses",
+        EarlierAddress,
+        "member digest",
+        lambda viewer: viewer.group.earlier_addresses.all(),
     ),
     Table("blog_authors", BlogAuthor, "name member", _under(BlogAuthor, "member", _members)),
     Table(

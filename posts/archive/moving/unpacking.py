@@ -17,7 +17,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from .tables import FORMAT, MANIFEST, VERSION, Record, Table, sheet_path
-from .upgrading import FROM_VERSION_1
+from .upgrading import FROM_VERSION_1, group_from_version_1
 
 MB = 1024 * 1024
 MOST_BYTES = 50 * 1024 * MB
@@ -52,6 +52,8 @@ class Package:
         self.folder = min(found, key=len, default="").removesuffix(MANIFEST)
         self.manifest: Record = self._json(MANIFEST) if found else {}
         self._check_manifest()
+        if self.manifest["version"] == 1 and isinstance(self.manifest.get("group"), dict):
+            self.manifest["group"] = group_from_version_1(self.manifest["group"])
         for name in self.entries:
             with self._reading(name), archive.open(name) as entry:
                 while entry.read(MB):

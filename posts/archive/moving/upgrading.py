@@ -3,10 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from readinggroup.accounts.models import new_key
+
 from .tables import Record
 
 # Gives the old zip's records of a table, by the table's name.
 Reader = Callable[[str], Iterator[Record]]
+
+
+def group_from_version_1(group: Record) -> Record:
+    return group | {"address_key": new_key()}
 
 
 def _readings(read: Reader) -> Iterator[Record]:
@@ -41,6 +47,7 @@ def _reasons(read: Reader) -> Iterator[Record]:
 
 
 FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
+    "earlier_addresses": lambda read: iter(()),
     "readings": _readings,
     "completions": _completions,
     "settled_duties": lambda read: iter(()),

@@ -33,6 +33,9 @@ class Choices:
             Choice(entry.person, entry.person.key in ticked, why_left_out(entry))
             for entry in roster.left_out().values()
             if entry.person
+        ] + [
+            Choice(person, person.key in ticked, _("A member, or a former one, had this address."))
+            for person in plan.recognised
         ]
         offered = {choice.person for choice in self.left_out}
         self.skipped = [line for line in roster.skipped if line.person not in offered]

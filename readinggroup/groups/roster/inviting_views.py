@@ -49,7 +49,8 @@ def confirm(request: HttpRequest, admin: Member) -> HttpResponse:
             if not form.ticked and form.unticked:
                 raise ValidationError(_("Tick at least one person to invite."))
             chosen = roster.as_chosen(ticked=form.ticked, unticked=form.unticked)
-            _report(request, import_roster(actor=admin, roster=chosen), form.ticked)
+            anyway = [each.email for each in chosen.people.values() if each.key in form.ticked]
+            _report(request, import_roster(actor=admin, roster=chosen, anyway=anyway), form.ticked)
             return redirect(_next_page(admin.group))
         return _preview(request, admin, form, roster)
     return redirect("groups:invite", admin.group.slug)

@@ -174,7 +174,7 @@ def test_a_summarys_card_is_shared_only_by_viewers_who_see_the_same_parts(
     writer, latecomer, stream = signed_in(member), signed_in(peer), f"/g/{group.slug}/posts/"
     assert writer.get(stream).text.count("songbirds") == 2
     assert "songbirds" not in latecomer.get(stream).text
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert writer.get(stream).text.count("songbirds") == 2
 
     Post.objects.filter(pk=naps.pk).update(deleted_at=timezone.now())

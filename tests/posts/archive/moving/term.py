@@ -20,6 +20,7 @@ from posts.archive.moving.importing import import_group
 from posts.models import Draft
 from posts.summary.actions import mark_post, publish_summary
 from posts.summary.models import Part
+from readinggroup.groups.earlier_addresses import remember_addresses
 from readinggroup.groups.models import JoinLink, RosterChange
 from readings.actions import claim_paper
 from readings.suggestions.actions import suggest_paper
@@ -96,6 +97,7 @@ def build_term(slug="lab"):
     Draft.objects.create(author=mia, kind="note", text="PRIVATE draft.", saved_at=timezone.now())
     Part.objects.create(group=group, reading=reading, section="opening", text="PRIVATE opening.")
     upload(mia, "PRIVATE.pdf")
+    remember_addresses(group, ["earlier@example.org"], member=mia)
     return group
 
 

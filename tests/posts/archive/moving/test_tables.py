@@ -9,13 +9,13 @@ MODELS_LEFT_OUT = {
         hosting outbox papers.Turn""",
     "private": "posts.Draft posts.Revision archive.BlogImport moving.Export",
     "a way in, or a request that awaits an answer": """groups.JoinLink groups.JoinRequest
-        readings.SwapOffer""",
+        groups.DeclinedRequest readings.SwapOffer""",
     "made afresh": "search progress summary.Readiness moving.Disposal",
 }
 FIELDS_LEFT_OUT = {
     "made afresh": "id group html renderer_version version title_key form_key duties_version",
     "secret": "Group.chat_service Group.chat_webhook Member.invitation_key Member.feed_key",
-    "of an account on the old site": "Member.user Member.invited_at",
+    "of an account on the old site": "Member.user Member.former_user Member.invited_at",
     "of the trash, or of a draft": "deleted_at is_removed Part.is_dropped",
     "would set a sweep off": """Paper.look_up_at Paper.failed_look_ups Reading.announce_at""",
 }
