@@ -9,7 +9,7 @@ from readinggroup.forms import TouchedFieldsMixin
 from readinggroup.zones import ZoneSelect, zone_choices
 
 from .actions import Kind
-from .joining import MOST_DAYS
+from .join_links import MOST_DAYS
 from .models import Group, Privacy, Step
 
 

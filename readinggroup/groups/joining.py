@@ -1,4 +1,4 @@
-"""A group's join link, and the requests that come through it."""
+"""Coming in by a group's join link, and answering the requests that it brings."""
 
 from copy import copy
 from datetime import timedelta
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from readinggroup.accounts import limits
 from readinggroup.accounts.actions import clean_address, unproved_account
-from readinggroup.accounts.models import User, new_key
+from readinggroup.accounts.models import User
 from readinggroup.accounts.own_account import change_profile
 from readinggroup.accounts.passwords import hash_new_password
 from readinggroup.outbox.actions import Envelope, queue_many
@@ -25,35 +25,8 @@ from .notifications.actions import notify
 from .signals import members_started
 from .viewer import authorise
 
-MOST_DAYS = 365
 MOST_REQUESTS = 500
 NOTICE_LIFE = timedelta(days=7)
-# Asking for the same link again this soon is a second click.
-REPEAT_WINDOW = timedelta(minutes=1)
-
-
-@transaction.atomic
-def open_join_link(*, actor: Member, days: int, needs_approval: bool) -> JoinLink:
-    """Any earlier link stops working."""
-    authorise(actor, admin=True)
-    if not 1 <= days <= MOST_DAYS:
-        raise ValidationError({"days": _("Give between 1 and %d days.") % MOST_DAYS})
-    expires_at = timezone.now() + timedelta(days=days)
-    actor.group.lock()
-    just_made = JoinLink.objects.filter(
-        group=actor.group,
-        needs_approval=needs_approval,
-        expires_at__range=(expires_at - REPEAT_WINDOW, expires_at + REPEAT_WINDOW),
-    )
-    if link := just_made.first():
-        return link
-    fields = {"key": new_key(), "needs_approval": needs_approval, "expires_at": expires_at}
-    return JoinLink.objects.update_or_create(group=actor.group, defaults=fields)[0]
-
-
-def revoke_join_link(*, actor: Member) -> None:
-    authorise(actor, admin=True, even_archived=True)
-    JoinLink.objects.filter(group=actor.group).delete()
 
 
 def sign_up_by_join_link(

@@ -1,21 +1,21 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from readinggroup.forms import TouchedFieldsMixin
+
 from ..models import URL_LENGTH, Member
 
 
-class ChoicesForm(forms.Form):
+class ChoicesForm(TouchedFieldsMixin, forms.Form):
     gets_mail = forms.BooleanField(
         label=_("Send me mail from this group"),
         help_text=_("Announcements, changes, reminders, replies and mentions. Off means no mail."),
         required=False,
-        show_hidden_initial=True,
     )
     post_mail = forms.ChoiceField(
         label=_("Other people’s posts"),
         choices=Member.PostMail.choices,
         widget=forms.RadioSelect,
-        show_hidden_initial=True,
     )
 
 

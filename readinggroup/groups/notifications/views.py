@@ -22,9 +22,7 @@ def choices(request: HttpRequest, member: Member) -> HttpResponse:
     chosen: dict[str, Any] = {"gets_mail": member.gets_mail, "post_mail": member.post_mail}
     form = ChoicesForm(request.POST or None, initial=chosen)
     if form.is_valid():
-        # Only what was touched, so that an old tab does not undo an unsubscription.
-        touched = {name: form.cleaned_data[name] for name in form.changed_data}
-        actions.choose_mail(actor=member, **chosen | touched)
+        actions.choose_mail(actor=member, **chosen | form.touched_data)
         messages.success(request, _("Your choices are saved."))
         return redirect(request.path)
     return render(request, "notifications/choices.html", {"form": form})

@@ -17,12 +17,12 @@ from readinggroup.paging import page_of
 from readinggroup.spreadsheets import csv_download
 from readinggroup.text import storable
 
-from .. import joining
+from .. import join_links, joining
 from ..access import admin_page, member_page
 from ..forms import JoinLinkForm
 from ..invitation_links import LIFE, Route, make_link
 from ..models import Member
-from . import actions, join_links
+from . import actions
 from .bulk import BULK_ACTIONS
 from .exporting import roster_rows
 from .forms import PlaceForm
@@ -132,13 +132,13 @@ def join_link(request: HttpRequest, admin: Member) -> HttpResponse:
     seen = request.POST.get("seen")
     if "revoke" in request.POST:
         with refusals_as_messages(request):
-            join_links.revoke_link(actor=admin, seen=seen)
+            join_links.revoke_join_link(actor=admin, seen=seen)
             messages.success(request, _("The link no longer works."))
         return redirect(request.path)
     form = JoinLinkForm(request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
-            join_links.make_link(actor=admin, seen=seen, **form.cleaned_data)
+            join_links.open_join_link(actor=admin, seen=seen, **form.cleaned_data)
         return redirect(request.path)
     link = join_links.live_link(admin.group)
     return render(request, "groups/roster/join_link.html", {"form": form, "link": link})

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from readinggroup.accounts.actions import make_sign_in_link
 from readinggroup.accounts.models import Session, User
 from readinggroup.groups.invitation_links import Route, make_link
-from readinggroup.groups.joining import open_join_link
+from readinggroup.groups.join_links import open_join_link
 from readinggroup.groups.models import Group
 from readinggroup.groups.setting_up import make_set_up_link
 

@@ -12,7 +12,8 @@ from posts.archive.leaving.actions import delete_account
 from readinggroup.accounts import models as accounts
 from readinggroup.accounts.actions import claim_account, prove_address
 from readinggroup.groups.invitation_links import Route, make_link
-from readinggroup.groups.joining import answer_requests, open_join_link
+from readinggroup.groups.join_links import open_join_link
+from readinggroup.groups.joining import answer_requests
 from readinggroup.groups.models import Member
 from readinggroup.groups.roster.actions import remove_members, restore_members
 from readinggroup.groups.roster.importing import import_roster

@@ -5,7 +5,8 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from readinggroup.groups.joining import answer_requests, open_join_link
+from readinggroup.groups.join_links import open_join_link
+from readinggroup.groups.joining import answer_requests
 from readinggroup.groups.roster.actions import (
     remove_members,
     restore_members,

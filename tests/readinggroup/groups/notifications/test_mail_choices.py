@@ -9,6 +9,7 @@ from readinggroup.groups.notifications.actions import notify
 from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.groups.notifications.unsubscribe import POSTS, link_for
 from readinggroup.outbox.messages import Mail
+from tests.readings.pages import submit
 
 
 @member_mail("test_zone_report")
@@ -78,3 +79,10 @@ def test_a_member_chooses_what_they_get(member, signed_in):
     browser.post("/g/lab/mail/", {"post_mail": "at_once", "gets_mail": "on"})
     member.refresh_from_db()
     assert (member.gets_mail, member.post_mail) == (True, "at_once")
+
+
+def test_an_old_tab_does_not_undo_an_unsubscription(member, signed_in):
+    page = signed_in(member).get("/g/lab/mail/")
+    Member.objects.update(gets_mail=False)
+    submit(page, post_mail="at_once")
+    assert Member.objects.values_list("gets_mail", "post_mail").get() == (False, "at_once")
