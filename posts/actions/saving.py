@@ -1,15 +1,18 @@
 """The steps that every write to a post or a comment shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TypeVar
 
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from readinggroup.search import index
 
+from ..fingerprints import fingerprint
 from ..mails import queue_news_of
 from ..models import Comment, Post
 from .checks import StaleTextError
@@ -17,6 +20,7 @@ from .files import link_files
 
 Written = TypeVar("Written", Post, Comment)
 TEXT_FIELDS = ("text", "html", "renderer_version", "edited_at")
+REPEATS_WITHIN = timedelta(minutes=1)
 
 
 def sent_before(writing: Written) -> Written | None:
@@ -37,6 +41,16 @@ def add_once(writing: Written) -> Written:
         if twin := sent_before(writing):
             return twin
         raise
+    return writing
+
+
+def add_unless_repeated(add: Callable[..., Written], *call: object) -> Written:
+    """For a caller with no form to name: the call names itself, but only for a while."""
+    key = fingerprint(*call)
+    writing = add(form_key=key)
+    if writing.written_at and writing.written_at < timezone.now() - REPEATS_WITHIN:
+        type(writing).objects.filter(pk=writing.pk).update(form_key="")
+        return add(form_key=key)
     return writing
 
 

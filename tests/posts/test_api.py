@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from posts.models import Post
 from tests import cast
@@ -22,8 +25,8 @@ def test_a_post_is_published_and_rendered(api, member, reading):
 def test_commentaries_take_the_claimed_papers_in_turn(api, member, reading):
     for title in ("First", "Second"):
         cast.make_claim(reading, member, title)
-    publish(api, member, reading)
-    publish(api, member, reading)
+    publish(api, member, reading, text="On the first.")
+    publish(api, member, reading, text="On the second.")
     publish(api, member, reading, on_focus_paper=True)
     publish(api, member, reading, kind="reflection")
     papers = Post.objects.order_by("pk").values_list("paper__title", flat=True)
@@ -70,3 +73,35 @@ def test_a_comment_takes_few_queries(api, member, django_assert_max_num_queries)
     with django_assert_max_num_queries(8):
         reply = api(member, "POST", f"posts/{post.pk}/comments", text="Agreed.").json()
     assert post.comments.get().pk == reply["id"]
+
+
+@pytest.fixture(params=["post", "comment"])
+def call(request, api, reading, leader):
+    if request.param == "post":
+        return lambda member, **body: publish(api, member, reading, **body).json()
+    path = f"posts/{cast.make_post(leader).pk}/comments"
+    return lambda member, text="Agreed.": api(member, "POST", path, text=text).json()
+
+
+def test_the_same_call_adds_nothing_for_a_minute(call, member, time_machine):
+    time_machine.move_to(timezone.now().replace(second=59), tick=False)
+    first = call(member)
+    time_machine.shift(timedelta(seconds=59))
+    assert call(member) == first
+    time_machine.shift(timedelta(seconds=2))
+    later = call(member)
+    assert later["id"] != first["id"]
+    assert call(member) == later
+
+
+def test_another_text_or_another_member_is_no_repeat(call, member, peer):
+    replies = [call(member), call(peer), call(member, text="Or not.")]
+    assert len({each["id"] for each in replies}) == 3
+
+
+def test_the_same_words_under_another_post_or_parent_are_no_repeat(api, member):
+    first, second = cast.make_post(member), cast.make_post(member)
+    parent = api(member, "POST", f"posts/{first.pk}/comments", text="Yes.").json()["id"]
+    api(member, "POST", f"posts/{first.pk}/comments", text="Yes.", parent=parent)
+    api(member, "POST", f"posts/{second.pk}/comments", text="Yes.")
+    assert member.comments.count() == 3
