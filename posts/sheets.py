@@ -1,5 +1,6 @@
 """What an editor holds, and where: the same on the page, in a request and in a draft."""
 
+import re
 import secrets
 import time
 from collections.abc import Mapping
@@ -16,9 +17,10 @@ from readinggroup.text import storable
 
 from .fingerprints import fingerprint
 from .models import Draft, Kind
+from .models.drafts import TYPED_DETAILS
 
 COMMENT = "comment"
-FIELDS = ("text", "title", "takeaway", "tags", "about", "paper", "audience", "parent", "base")
+FIELDS = ("text", *TYPED_DETAILS, "about", "audience", "parent", "base", "shown")
 SEAL_LASTS = timedelta(days=365)
 SALT = "posts.sheets"
 
@@ -50,10 +52,13 @@ class Place:
         return Draft.objects.filter(**vars(self))
 
     @property
+    def is_edit(self) -> bool:
+        return bool(self.comment_id or (self.post_id and self.kind != COMMENT))
+
+    @property
     def takes_one_text(self) -> bool:
         """Whether two texts here are rivals. Two new notes, or comments, need not be."""
-        is_edit = self.comment_id or (self.post_id and self.kind != COMMENT)
-        return bool(is_edit) or self.kind in {Kind.COMMENTARY, Kind.REFLECTION}
+        return self.is_edit or self.kind in {Kind.COMMENTARY, Kind.REFLECTION}
 
     def url(self, slug: str) -> str:
         if self.comment_id:
@@ -76,12 +81,17 @@ class Sheet:
     tab: str = field(default_factory=new_token)
     stamp: str = ""
     opened: float = field(default_factory=lambda: time.time())
+    # When these values were typed, in milliseconds on the site's clock. The page counts on from
+    # `clock`, and never gives the same number twice. A page without scripts leaves it at 0.
+    typed: int = 0
 
     @classmethod
     def resumed(cls, place: Place, initial: Mapping[str, str], draft: Draft | None) -> Self:
         if draft is None:
             return cls(place, initial)
-        return cls(place, {**initial, **draft.details, "text": draft.text}, stamp=draft.stamp)
+        # What the draft's form showed is the draft's own to say.
+        values = {**initial, "shown": "", **draft.details, "text": draft.text}
+        return cls(place, values, stamp=draft.stamp)
 
     @classmethod
     def unsealed(cls, data: Mapping[str, object]) -> Self | None:
@@ -93,8 +103,10 @@ class Sheet:
         return cls(Place(*place), tab=tab, opened=opened).filled(data)
 
     def filled(self, data: Mapping[str, object]) -> Self:
-        values = {name: _typed(data[name]) for name in FIELDS if name in data}
-        return replace(self, values=values, stamp=_typed(data.get("stamp", "")))
+        values = {name: as_sent(data[name]) for name in FIELDS if name in data}
+        number = re.fullmatch(r"[0-9]{1,15}", str(data.get("typed")))
+        typed = int(number[0]) if number else 0
+        return replace(self, values=values, stamp=as_sent(data.get("stamp", "")), typed=typed)
 
     def with_values(self, **values: str) -> Self:
         return replace(self, values={**self.values, **values})
@@ -113,6 +125,20 @@ class Sheet:
         return {name: value for name, value in self.values.items() if name != "text"}
 
     @property
+    def is_blank(self) -> bool:
+        return not any(self.values.get(name, "").strip() for name in ("text", *TYPED_DETAILS))
+
+    @property
+    def clock(self) -> int:
+        return max(int(self.opened * 1000), self.typed)
+
+    @property
+    def typed_at(self) -> datetime:
+        """Held between the page's opening and now, whatever the browser's clock has done."""
+        seconds = min(self.clock / 1000, time.time()) if self.typed else time.time()
+        return datetime.fromtimestamp(seconds, UTC)
+
+    @property
     def opened_at(self) -> datetime:
         return datetime.fromtimestamp(self.opened, UTC)
 
@@ -123,8 +149,9 @@ class Sheet:
 
 @prepared
 def drafts_in(place: Place) -> QuerySet[Draft]:
-    return place.drafts.order_by("pk")
+    return place.drafts.order_by("-saved_at", "-pk")
 
 
-def _typed(value: object) -> str:
-    return storable(str(value).replace("\r\n", "\n"))
+def as_sent(value: object) -> str:
+    """With the plain line ends that a draft or a text is stored with."""
+    return storable(re.sub(r"\r\n?", "\n", str(value)))

@@ -24,8 +24,7 @@ one_reading = [
 one_group: list[URLPattern | URLResolver] = [
     path("announce/", readings.announce, name="announce"),
     path("readings/<id:pk>/", include(one_reading)),
-    path("claims/<id:pk>/", claims.change_claim, name="change_claim"),
-    path("claims/<id:pk>/withdraw/", claims.withdraw_claim, name="withdraw_claim"),
+    path("claims/<id:pk>/", include("posts.claim_urls")),
     path("schedule/", lists.coming, name="schedule"),
     path("schedule/past/", lists.past, name="past"),
     path("schedule/term/", planning.plan_term, name="term"),

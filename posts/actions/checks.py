@@ -7,6 +7,7 @@ from readinggroup.groups.content import Audience, Content
 from readinggroup.groups.models import Group, Member
 from readinggroup.groups.viewer import authorise
 from readinggroup.text import checked_text
+from readings.papers.models import Paper
 
 from ..models import Comment, Post
 
@@ -33,6 +34,12 @@ def authorise_author(actor: Member, writing: Post | Comment) -> None:
     authorise(actor, writing)
     if writing.author_id != actor.pk:
         raise PermissionDenied(_("Only its author can change this."))
+
+
+def current_paper(group: Group, pk: int) -> Paper | None:
+    """The paper with this id, or the one that it was merged into."""
+    papers = Paper.objects.in_group(group)
+    return papers.filter(pk=pk).first() or papers.once_numbered(pk).first()
 
 
 def audience_under(group: Group, *parents: Content | None) -> Audience:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -44,6 +45,8 @@ class Related(NamedTuple):
     read_before: datetime | None
     own_claim_id: int | None
     can_be_joined: bool
+    reading_id: int
+    is_focus: bool
 
     def __str__(self) -> str:
         return self.title
@@ -51,8 +54,13 @@ class Related(NamedTuple):
 
 @dataclass(frozen=True)
 class RelatedPapers:
-    papers: list[Related]
+    claimed: list[Related]
     viewer: Viewer
+
+    @cached_property
+    def papers(self) -> list[Related]:
+        """A focus paper is not a related one, though its readers are shown after those."""
+        return [paper for paper in self.claimed if not paper.is_focus]
 
     @property
     def reader_count(self) -> int:
@@ -68,7 +76,8 @@ class RelatedPapers:
             papers = Paper.objects.in_bulk([each.pk for each in missing])
             return {r: {"related": r, "paper": papers[r.pk]} for r in missing if r.pk in papers}
 
-        return list(fragments("pages/_related.html", self.viewer, self.papers, load).values())
+        listed = sorted(self.claimed, key=lambda paper: paper.is_focus)
+        return list(fragments("pages/_related.html", self.viewer, listed, load).values())
 
 
 def takes_claims(reading: Reading) -> bool:
@@ -108,6 +117,8 @@ def related_papers(reading: Reading, cards: Sequence[Card], viewer: Viewer) -> R
                 read_before=max(read_at) if me and read_at else None,
                 own_claim_id=own.claim_id if own and can_claim else None,
                 can_be_joined=can_claim and not own,
+                reading_id=reading.pk,
+                is_focus=paper.pk in focus_ids,
             )
         )
     return RelatedPapers(found, viewer)

@@ -14,9 +14,10 @@ from readings.models import Reading
 from ..actions.checks import audience_under
 from ..forms import PostForm
 from ..models import Attachment, Kind, Post
-from ..sheets import Place, Sheet, drafts_in
+from ..sheets import Place
 from ..threads import thread_html
 from ..views.comments import place_under
+from ..views.editing import opened
 from ..views.posts import editor_context, papers_for
 
 register = template.Library()
@@ -27,12 +28,6 @@ def _viewing(viewer: Viewer) -> dict[str, Any]:
     return {"group": viewer.group, "me": None if viewer.group.archived_at else viewer.member}
 
 
-def _resumed(place: Place) -> dict[str, Any]:
-    drafts = drafts_in(place)
-    sheet = Sheet.resumed(place, {}, drafts[0] if drafts else None)
-    return {"sheet": sheet, "other_drafts": drafts[1:]}
-
-
 @register.inclusion_tag("posts/_comments.html", takes_context=True)
 def comments_on(context: RequestContext, on: Post | Reading) -> dict[str, Any]:
     viewer: Viewer = context["viewer"]
@@ -41,7 +36,7 @@ def comments_on(context: RequestContext, on: Post | Reading) -> dict[str, Any]:
         place = place_under(on, shown["me"])
         url = place.url(viewer.group.slug)
         is_public = audience_under(viewer.group, on) == Audience.PUBLIC
-        shown |= {**_resumed(place), "url": url, "is_public": is_public}
+        shown |= {**opened(place, {}), "url": url, "is_public": is_public}
     whole = context.request.GET.get("comments") == "all"
     return shown | {"thread": thread_html(on, viewer, reply_url=url, whole=whole)}
 
@@ -51,12 +46,12 @@ def editor_for(context: RequestContext, reading: Reading, kind: str) -> dict[str
     viewer: Viewer = context["viewer"]
     member = viewer.require_member()
     place = Place(member.pk, str(kind), reading.pk)
-    resumed = _resumed(place)
+    resumed, papers = opened(place, {}), papers_for(member, kind, reading)
     return {
         **_viewing(viewer),
         **editor_context(member, Kind(kind), reading),
         **resumed,
-        "form": PostForm(initial=resumed["sheet"].values, papers=papers_for(member, kind, reading)),
+        "form": PostForm(initial=resumed["sheet"].values, group=viewer.group, papers=papers),
         "url": place.url(viewer.group.slug),
     }
 

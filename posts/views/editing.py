@@ -22,10 +22,12 @@ from readinggroup.groups.models import Member, MemberQuerySet
 from readinggroup.groups.prepared import prepared
 
 from ..actions.checks import StaleTextError
-from ..actions.drafts import discard_draft, newer_text, save_draft
+from ..actions.drafts import finish_draft, save_draft
 from ..actions.files import upload_file
 from ..forms import TextForm
 from ..models import POST_LENGTH, Comment, Post
+from ..rebasing import rebased
+from ..rivals import draft_to_resume, newer_text
 from ..sheets import Place, Sheet, drafts_in
 
 Form = TypeVar("Form", bound=TextForm)
@@ -84,18 +86,15 @@ def edit(
     stored: Post | Comment | None = None,
 ) -> HttpResponse:
     """Show an editor or handle its form. `send(form, form_key)` publishes or saves."""
+    initial = initial or {}
     if request.method != "POST":
-        drafts = drafts_in(place)
-        asked = request.GET.get("draft")
-        usual = drafts[0] if drafts and asked != "none" else None
-        draft = next((each for each in drafts if str(each.pk) == asked), usual)
-        sheet = Sheet.resumed(place, initial or {}, draft)
-        others = [each for each in drafts if each != draft]
-        shown = {"sheet": sheet, "form": make_form(initial=sheet.values), "other_drafts": others}
-        return render(request, template, {**context, **shown})
+        shown = opened(place, initial, asked=request.GET.get("draft", ""))
+        form = make_form(initial=shown["sheet"].values)
+        return render(request, template, {**context, **shown, "form": form})
 
     sealed = Sheet.unsealed(request.POST)
     sheet = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
+    sheet = rebased(sheet, initial)
     wish, rival, form_key = request.POST.get("do", "send"), newer_text(sheet), sheet.form_key
     form = make_form(sheet.values)
     for file in request.FILES.getlist("files"):
@@ -112,17 +111,25 @@ def edit(
                 stored.refresh_from_db()
                 rival, sheet = stored.text, sheet.with_values(base=stored.fingerprint)
             else:
-                discard_draft(sheet=sheet)
-                response = redirect(writing)
-                if sealed:
-                    # Tells the next page that the browser's copy of this text can go.
-                    response.set_cookie("sent", sheet.tab, max_age=60, samesite="Lax")
-                return response
+                finish_draft(sheet=sheet)
+                return redirect(writing)
     with refusals_on(form):
-        sheet = replace(save_draft(actor=member, sheet=sheet), opened=time.time())
+        sheet = save_draft(actor=member, sheet=sheet)
+    sheet = replace(sheet, opened=time.time())
     shown = {"sheet": sheet, "form": form, "rival": rival}
     preview = preview_of(sheet.text) if wish == "preview" else {}
     return render(request, template, {**context, **shown, **preview}, status=409 if rival else 200)
+
+
+def opened(place: Place, initial: Mapping[str, str], asked: str = "") -> dict[str, Any]:
+    """What an editor opens with. `asked` is a draft's id, or "none" to start afresh."""
+    drafts = drafts_in(place)
+    draft = next((each for each in drafts if str(each.pk) == asked), None)
+    if draft is None and asked != "none":
+        draft = draft_to_resume(place, drafts)
+    sheet = Sheet.resumed(place, initial, draft)
+    others = [each for each in drafts if each != draft]
+    return {"sheet": rebased(sheet, initial), "draft": draft, "other_drafts": others}
 
 
 def preview_of(text: str) -> dict[str, object]:

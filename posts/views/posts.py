@@ -8,18 +8,17 @@ from django.views.decorators.http import require_POST
 
 from readinggroup.groups.access import member_page
 from readinggroup.groups.content import Audience
-from readinggroup.groups.models import Member, Mode
+from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
-from readings.actions import claim_paper
 from readings.models import Reading
-from readings.papers.actions import add_paper
 from readings.papers.models import Paper
 
 from .. import actions
 from ..actions.checks import audience_under
-from ..actions.posts import claimed_papers
+from ..actions.claims import claimed_papers
 from ..forms import PostForm
 from ..models import Kind, Post
+from ..rebasing import values_of
 from ..sheets import Place
 from .editing import edit, editor_page
 
@@ -45,7 +44,6 @@ def _write_new(
             actor=member,
             kind=kind,
             reading=reading,
-            paper=_paper(form, member, kind, reading),
             on_focus_paper=True,
             form_key=form_key,
             **form.details,
@@ -55,7 +53,7 @@ def _write_new(
         request,
         member,
         Place(member.pk, kind, reading.pk if reading else None),
-        make_form=partial(PostForm, papers=papers_for(member, kind, reading)),
+        make_form=partial(PostForm, group=member.group, papers=papers_for(member, kind, reading)),
         send=publish,
         template="posts/write.html",
         context=editor_context(member, kind, reading),
@@ -69,29 +67,21 @@ def edit_post(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return redirect("summary:edit", member.group.slug, post.reading_id)
 
     def save(form: PostForm, form_key: str) -> Post:
-        paper = _paper(form, member, post.kind, post.reading)
         base = form.cleaned_data["base"]
-        return actions.change_post(actor=member, post=post, paper=paper, base=base, **form.details)
+        return actions.change_post(actor=member, post=post, base=base, **form.changes)
 
+    initial = values_of(post)
     papers = [post.paper] if post.paper else []
     papers += [each for each in papers_for(member, post.kind, post.reading) if each != post.paper]
     return edit(
         request,
         member,
         Place(member.pk, post.kind, post_id=post.pk),
-        make_form=partial(PostForm, papers=papers),
+        make_form=partial(PostForm, group=member.group, papers=papers, initial=initial),
         send=save,
         template="posts/write.html",
         context=editor_context(member, Kind(post.kind), post.reading) | {"post": post},
-        initial={
-            "text": post.text,
-            "title": post.title,
-            "takeaway": post.takeaway,
-            "tags": ", ".join(post.tags.order_by("name").values_list("name", flat=True)),
-            "about": str(post.paper_id or "focus"),
-            "audience": post.audience,
-            "base": post.fingerprint,
-        },
+        initial=initial,
         stored=post,
     )
 
@@ -123,13 +113,3 @@ def papers_for(member: Member, kind: str, reading: Reading | None) -> list[Paper
 def editor_context(member: Member, kind: Kind, reading: Reading | None) -> dict[str, object]:
     is_public = audience_under(member.group, reading) == Audience.PUBLIC
     return {"kind": kind, "reading": reading, "may_be_public": is_public}
-
-
-def _paper(form: PostForm, member: Member, kind: str, reading: Reading | None) -> Paper | None:
-    """A paper named in the editor is claimed too, where the reading takes claims."""
-    typed = form.cleaned_data["paper"]
-    if not (typed and reading and kind == Kind.COMMENTARY):
-        return form.chosen_paper
-    if reading.claim_mode == Mode.OFF or reading.is_cancelled:
-        return add_paper(actor=member, paper=typed)
-    return claim_paper(actor=member, reading=reading, paper=typed).paper

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 
-from ..actions.drafts import newer_text, save_draft
+from ..actions.drafts import save_draft
 from ..actions.files import upload_file
-from ..sheets import Sheet
+from ..rivals import draft_to_resume, newer_text
+from ..sheets import Sheet, drafts_in
 from .editing import preview_of
 
 
@@ -27,7 +28,19 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
     except ValidationError as refusal:
         return _refused(refusal)
     warning = render_to_string("posts/_rival.html", {"rival": rival}) if rival else ""
-    return JsonResponse({"stamp": saved.stamp, "warning": warning})
+    drafts = drafts_in(sheet.place)
+    draft = next((each for each in drafts if each.stamp == saved.stamp), None)
+    return JsonResponse(
+        {
+            "stamp": saved.stamp,
+            "warning": warning,
+            "draft": draft and draft.pk,
+            # For a copy from the browser: whether the draft has just these words, and whether
+            # the editor would open with it.
+            "is_current": saved.values == sheet.values,
+            "is_newest": draft is not None and draft == draft_to_resume(sheet.place, drafts),
+        }
+    )
 
 
 @member_page

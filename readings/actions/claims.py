@@ -1,7 +1,14 @@
-"""Saying which related paper one will read."""
+"""Saying which related paper one will read.
+
+A claim on one of the reading's own focus papers says "the focus paper alone". It counts as a claim,
+but that paper is not a related one, whether it was in focus first or came to be so later.
+"""
+
+from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from readinggroup.groups.content import Audience
@@ -9,6 +16,7 @@ from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import authorise
 from readings.models import Claim, Reading
 from readings.papers.actions import add_paper
+from readings.papers.models import Paper
 from readings.record import complete_step, take_back_step
 
 from .details import PaperSource, rendered
@@ -44,20 +52,38 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
 
 
 def change_claim(
-    *, actor: Member, claim: Claim, paper: PaperSource | None = None, remark: str
+    *,
+    actor: Member,
+    claim: Claim,
+    paper: PaperSource | None = None,
+    remark: str | None = None,
+    on_move: Callable[[Paper], None] | None = None,
 ) -> Claim:
+    """What is None stays as it is. `on_move` gets a new paper, in the same transaction."""
     authorise(actor, claim)
     require_claimant(actor, claim)
-    said = rendered(remark, "remark", REMARK_LENGTH)
+    changes = {} if remark is None else rendered(remark, "remark", REMARK_LENGTH)
     with transaction.atomic():
-        related = add_paper(actor=actor, paper=paper) if paper else claim.paper
-        own = claim.reading.claims.filter(member=actor)
-        own.filter(paper=related).exclude(pk=claim.pk).delete()
-        own.filter(pk=claim.pk).update(
-            paper=related, audience=_audience(claim.reading, claim), **said
-        )
-    claim.refresh_from_db()
+        actor.group.lock()
+        stored = get_object_or_404(Claim, pk=claim.pk)
+        if paper and (related := add_paper(actor=actor, paper=paper)) != stored.paper:
+            changes["paper"] = related
+            _give_up_twin(stored, related, remark=changes.get("text", stored.text))
+            if on_move:
+                on_move(related)
+        if changes:
+            audience = _audience(claim.reading, stored)
+            Claim.objects.filter(pk=claim.pk).update(audience=audience, **changes)
+        claim.refresh_from_db()
     return claim
+
+
+def _give_up_twin(claim: Claim, paper: Paper, *, remark: str) -> None:
+    twins = Claim.objects.filter(reading=claim.reading_id, member=claim.member_id, paper=paper)
+    if twins.exclude(text__in=["", remark]).exists():
+        message = _("You have claimed that paper too, with a remark. Withdraw one of the two.")
+        raise ValidationError({"paper": message})
+    twins.delete()
 
 
 @transaction.atomic
@@ -65,7 +91,8 @@ def withdraw_claim(*, actor: Member, claim: Claim) -> None:
     authorise(actor, claim)
     if claim.member_id != actor.pk and not actor.is_admin:
         raise PermissionDenied(_("Only the member who made a claim, or an admin, can withdraw it."))
-    claim.delete()
+    actor.group.lock()
+    Claim.objects.filter(pk=claim.pk).delete()
     take_back_step(claim.reading, claim.member, Step.CLAIM)
 
 

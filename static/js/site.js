@@ -1,6 +1,6 @@
 // What every page gets. Pages work without it.
 
-const { maths: mathsModule, htmx } = document.querySelector("script[data-maths]").dataset;
+const { maths: mathsModule, htmx, unsent } = document.querySelector("script[data-maths]").dataset;
 
 // htmx weighs as much as all other scripts together, and few pages use it.
 if (document.querySelector("[hx-get], [hx-post]")) {
@@ -13,6 +13,29 @@ async function typesetMaths(root) {
 
 typesetMaths(document.body);
 document.addEventListener("htmx:afterSettle", () => typesetMaths(document.body));
+
+// Few pages find text that is waiting in the browser, so its code is loaded only then.
+function hasUnsent() {
+  try {
+    return unsent && Object.keys(localStorage).some((name) => /^(draft|box):/.test(name));
+  } catch {
+    return false;
+  }
+}
+
+const saveUnsent = async () => hasUnsent() && (await import(unsent)).saveAll();
+saveUnsent();
+addEventListener("online", saveUnsent);
+
+document.getElementById("sign-out")?.addEventListener("submit", async (event) => {
+  if (!hasUnsent()) return;
+  event.preventDefault();
+  const { target: form, submitter } = event;
+  const isSafe = await import(unsent).then(({ isAllSaved }) => isAllSaved(), () => false);
+  if (!(isSafe || confirm(document.querySelector("[data-erase]").dataset.erase))) return;
+  form.action = submitter.formAction;
+  form.submit();
+});
 
 // Controls that are of no use without scripts start out hidden.
 for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;

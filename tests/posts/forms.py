@@ -1,5 +1,7 @@
 """Fills in an editor over HTTP, as a browser without scripts would."""
 
+import time
+
 from bs4 import BeautifulSoup
 from django.test import Client
 
@@ -32,10 +34,21 @@ class Tab:
 
     def send(self, **typed):
         self.fields |= typed
+        if self.fields["typed"]:
+            self.type()
         return self.show(self.client.post(self.action, self.fields))
+
+    def type(self, **typed):
+        """Types as a page with scripts does. Returns the copy that its browser would keep."""
+        number = max(int(time.time() * 1000), int(self.fields["typed"] or 0)) + 1
+        self.fields |= {**typed, "typed": str(number)}
+        return dict(self.fields)
+
+    def deliver(self, copy):
+        return self.client.post("/g/lab/write/save/", copy).json()
 
     def autosave(self, **typed):
         self.fields |= typed
-        answer = self.client.post("/g/lab/write/save/", self.fields).json()
+        answer = self.deliver(self.type() if self.fields["typed"] else self.fields)
         self.fields["stamp"] = answer["stamp"]
         return answer["warning"]

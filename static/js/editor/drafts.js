@@ -1,18 +1,21 @@
 // Keeps what is typed: in the browser at once, and on the server a moment later.
 // The browser's copy goes as soon as the server has the text, and on signing out.
 
-import { forget, keep, keptUnder } from "./storage.js";
+import { recoverCopies } from "./recovery.js";
+import { forget } from "./storage.js";
+import { keepCopy, PATIENCE, RETRY_PAUSE } from "./unsent.js";
 
 const PAUSE = 1200;
 const LONGEST_PAUSE = 8000;
-const PATIENCE = 15000;
-const TYPED = ["text", "title", "takeaway", "tags", "paper"];
 
 export function keepDrafts(editor) {
-  const { form, box, data } = editor;
-  const { seal, stamp } = form.elements;
-  const place = `draft:${seal.dataset.place}:`;
-  const key = place + seal.dataset.tab;
+  const { form, data } = editor;
+  const { seal, stamp, typed } = form.elements;
+  const prefix = `draft:${seal.dataset.place}:`;
+  const ownName = prefix + seal.dataset.tab;
+  // Typing is timed on the site's clock, so that texts from two devices can be put in order.
+  const sinceServed = performance.now() - (performance.getEntriesByType("navigation")[0]?.responseStart ?? 0);
+  const clockOffset = Math.round(Number(typed.dataset.clock) + sinceServed - Date.now());
   let unsavedSince = null;
   let saving = Promise.resolve();
   let isSending = false;
@@ -22,14 +25,15 @@ export function keepDrafts(editor) {
     [...new FormData(form)].filter(([name]) => !["csrfmiddlewaretoken", "files"].includes(name));
 
   function changed() {
-    keep(key, Object.fromEntries(fields()));
+    typed.value = Math.max(Date.now() + clockOffset, Number(typed.value || typed.dataset.clock) + 1);
+    keepCopy(ownName, data.saveUrl, Object.fromEntries(fields()));
     unsavedSince ??= Date.now();
     editor.say("");
     clearTimeout(timer);
     timer = setTimeout(save, Date.now() - unsavedSince > LONGEST_PAUSE ? 0 : PAUSE);
   }
 
-  // One at a time, so that an older text never lands after a newer one.
+  // One at a time, so that each has the stamp that the last one brought.
   const save = () => (saving = saving.then(saveNow));
 
   async function saveNow() {
@@ -42,63 +46,54 @@ export function keepDrafts(editor) {
     try {
       const answer = await (await editor.post(data.saveUrl, body, options)).json();
       stamp.value = answer.stamp;
+      followInAddress(answer.draft);
       if (unsavedSince === null) {
-        forget(key);
+        forget(ownName);
         editor.say(answer.stamp ? data.saved : "");
       }
       if (!answer.warning) return "saved";
-      form.querySelector("[data-warning]").innerHTML = answer.warning;
+      editor.warnings.querySelector("[data-rival]")?.remove();
+      editor.warnings.insertAdjacentHTML("beforeend", answer.warning);
       return "warned";
     } catch (error) {
       unsavedSince ??= Date.now();
       editor.say(error.message);
-      timer = setTimeout(save, LONGEST_PAUSE);
+      timer = setTimeout(save, RETRY_PAUSE);
       return error.message === data.offline ? "offline" : "refused";
     }
+  }
+
+  // An address that chose a draft, or none, must bring this text back on a reload.
+  function followInAddress(draft) {
+    const address = new URL(location);
+    if (!(draft && address.searchParams.has("draft"))) return;
+    address.searchParams.set("draft", draft);
+    history.replaceState(null, "", address);
+  }
+
+  async function mayBeSent() {
+    if (!(await editor.finishUploads())) return false;
+    // Saving first shows that the site can be reached, and that this tab is not a stale one.
+    changed();
+    const outcome = await save();
+    return outcome !== "offline" && outcome !== "warned" && editor.finishUploads();
   }
 
   async function send(event) {
     event.preventDefault();
     if (isSending) return;
     isSending = true;
-    await editor.uploads;
-    // Saving first shows that the site can be reached, and that this tab is not a stale one.
-    unsavedSince ??= Date.now();
-    const outcome = await save();
-    if (outcome === "offline" || outcome === "warned") {
-      isSending = false;
-      return;
-    }
+    if (!(await mayBeSent())) return (isSending = false);
     clearTimeout(timer);
     unsavedSince = null;
     form.submit();
     setTimeout(() => (isSending = false), PATIENCE);
   }
 
-  function recover() {
-    const sentTab = document.cookie.match(/\bsent=(\w+)/)?.[1];
-    for (const [name] of keptUnder("draft:")) if (name.endsWith(`:${sentTab}`)) forget(name);
-
-    for (const [name, kept] of keptUnder(place)) {
-      forget(name);
-      const isOnServer = stamp.value && TYPED.every((field) => isShown(field, kept[field]));
-      if (isOnServer || !(kept.text.trim() || kept.title)) continue;
-      // With the old page's stamp, the server can tell whether something newer exists.
-      for (const [field, value] of Object.entries(kept)) {
-        if (form.elements[field] && field !== "seal") form.elements[field].value = value;
-      }
-      changed();
-      return editor.say(data.recovered);
-    }
-  }
-
-  const isShown = (field, kept = "") =>
-    kept.replaceAll("\r", "") === (form.elements[field]?.value ?? "");
-
-  recover();
   form.addEventListener("input", changed);
   form.addEventListener("submit", send);
   addEventListener("online", save);
   addEventListener("pageshow", () => (isSending = false));
-  document.addEventListener("visibilitychange", () => document.hidden && !isSending && save());
+  document.addEventListener("visibilitychange", () => document.hidden && save());
+  recoverCopies(editor, { prefix, ownName });
 }

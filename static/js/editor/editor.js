@@ -4,6 +4,7 @@ import { keepDrafts } from "./drafts.js";
 import { takeFiles } from "./files.js";
 import { completeMentions } from "./mentions.js";
 import { replyInPlace } from "./replies.js";
+import { csrfToken, post } from "./requests.js";
 import { startToolbar } from "./toolbar.js";
 
 class Editor {
@@ -13,11 +14,17 @@ class Editor {
     this.toolbar = form.querySelector(".toolbar");
     // The addresses to call, and the translated words to say.
     this.data = this.toolbar.dataset;
-    this.uploads = Promise.resolve();
+    this.warnings = form.querySelector("[data-warning]");
   }
 
   say(words) {
     this.form.querySelector("[data-status]").textContent = words;
+  }
+
+  // For what must outlast the status line, which the next save wipes.
+  warn(textContent, level = "error") {
+    const notice = Object.assign(document.createElement("p"), { className: `notice ${level}`, textContent });
+    return this.warnings.appendChild(notice);
   }
 
   // Replaces the selection as typing would, so that undo still works.
@@ -29,14 +36,22 @@ class Editor {
     this.box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
+  // Adds text that nobody is typing, so the keyboard and the selection stay where they are.
+  insert(text, at) {
+    const { box } = this;
+    const selection = [box.selectionStart, box.selectionEnd].map((end) => (end < at ? end : end + text.length));
+    if (document.activeElement === box) this.type(text, at, at);
+    else {
+      box.setRangeText(text, at, at);
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    box.setSelectionRange(...selection);
+  }
+
   // Resolves to the site's answer, or throws an error whose message can be shown.
   async post(url, body, options = {}) {
-    // Signing in again, in another tab, changes the token.
-    const token = this.form.elements.csrfmiddlewaretoken;
-    token.value = document.cookie.match(/csrftoken=(\w+)/)?.[1] ?? token.value;
-    const headers = { "X-CSRFToken": token.value };
-    const request = { method: "POST", body, headers, redirect: "manual", ...options };
-    const response = await fetch(url, request).catch(() => null);
+    this.form.elements.csrfmiddlewaretoken.value = csrfToken();
+    const response = await post(url, body, options);
     if (response?.ok) return response;
     if (response?.status === 422) throw new Error((await response.json()).error);
     if (response && response.status < 500) throw new Error(this.data.signedOut);

@@ -10,5 +10,7 @@ for (const box of document.querySelectorAll("textarea[data-keep]")) {
     if (original === box.defaultValue) box.value = text;
     else forget(name);
   }
-  box.addEventListener("input", () => keep(name, { original: box.defaultValue, text: box.value }));
+  const keepText = (isSent) => keep(name, { original: box.defaultValue, text: box.value, isSent });
+  box.addEventListener("input", () => keepText(false));
+  box.form.addEventListener("submit", () => keepText(navigator.onLine));
 }

@@ -16,9 +16,11 @@ export function replyInPlace({ form, box }) {
     if (!link) return;
     event.preventDefault();
     replyTo(link.dataset.reply);
+    if (box.value) form.dispatchEvent(new Event("input"));
     box.focus();
   });
 
-  // A recovered text may have been a reply.
+  // A saved or recovered text may have been a reply.
   if (form.elements.parent.value) replyTo(form.elements.parent.value);
+  form.addEventListener("recovered", () => replyTo(form.elements.parent.value));
 }

@@ -1,0 +1,57 @@
+"""Which of a member's texts for one editor is the newest. Newest means typed last."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db.models import F, Max
+from django.db.models.functions import Coalesce
+
+from .models import Comment, Draft, Post, PostQuerySet
+from .models.drafts import Receipt
+from .sheets import COMMENT, Place, Sheet
+
+
+def draft_to_resume(place: Place, drafts: Sequence[Draft]) -> Draft | None:
+    """The newest, but none that was typed before its author sent or discarded that text.
+
+    Such a draft is kept, since it has words that are nowhere else, but opens only when asked for.
+    """
+    if not drafts:
+        return None
+    closed = Receipt.objects.filter(draft__in=drafts, closed_at__gt=F("draft__saved_at"))
+    closed_ids, sent_at = set(closed.values_list("draft", flat=True)), _last_sent_at(place)
+    current = [each for each in drafts if not (sent_at and each.saved_at < sent_at)]
+    return next((each for each in current if each.pk not in closed_ids), None)
+
+
+def newer_text(sheet: Sheet) -> str | None:
+    """What another page saved or published here since this one opened, unseen by this one."""
+    place = sheet.place
+    if not (sheet.stamp or place.takes_one_text) or place.drafts.filter(stamp=sheet.stamp).exists():
+        return None
+    drafts = place.drafts.filter(saved_at__gt=sheet.opened_at).exclude(tab=sheet.tab)
+    if draft := drafts.exclude(text__in=["", sheet.text]).order_by("saved_at").last():
+        return draft.text
+    if place.post_id or place.kind == COMMENT:
+        return None  # The action itself refuses a stale edit.
+    posts = _posts_from(place).published().filter(published_at__gt=sheet.opened_at)
+    post = posts.exclude(form_key=sheet.form_key).exclude(text=sheet.text).last()
+    return post.text if post else None
+
+
+def _last_sent_at(place: Place) -> datetime | None:
+    if not place.takes_one_text:
+        return None
+    if place.comment_id:
+        times = Comment.objects.filter(pk=place.comment_id).aggregate(last=Max("edited_at"))
+    elif place.post_id:
+        edited = Coalesce("edited_at", "published_at")
+        times = Post.objects.filter(pk=place.post_id).aggregate(last=Max(edited))
+    else:
+        times = _posts_from(place).aggregate(last=Max("published_at"))
+    last: datetime | None = times["last"]
+    return last
+
+
+def _posts_from(place: Place) -> PostQuerySet:
+    return Post.objects.filter(author=place.author_id, kind=place.kind, reading=place.reading_id)
