@@ -50,11 +50,19 @@ function surround(editor, { around, block }) {
   const lineStart = start && box.value[start - 1] !== "\n" ? "\n" : "";
   const [before, after] = isBlock ? [`${lineStart}${block}\n`, `\n${block}\n`] : [around, around];
   const from = start - before.length;
-  const isSurrounded = text && box.value.slice(from, end + after.length) === before + text + after;
+  const hasMarks = text && box.value.slice(from, end + after.length) === before + text + after;
+  // Stars come in pairs for bold, so only an odd one out is italic.
+  const isSurrounded = hasMarks && (around !== "*" || starsAround(box.value, start, end) % 2 === 1);
   if (isSurrounded) editor.type(text, from, end + after.length);
   else editor.type(before + text + after, start, end);
   const inside = isSurrounded ? from : start + before.length;
   box.setSelectionRange(inside, inside + text.length);
+}
+
+function starsAround(value, start, end) {
+  let count = 0;
+  while (value[start - count - 1] === "*" && value[end + count] === "*") count += 1;
+  return count;
 }
 
 function markLines(editor, mark) {
