@@ -56,7 +56,10 @@ class LibraryFilter(forms.Form):
             case "focus":
                 papers = papers.filter(Exists(focus))
             case "related":
-                papers = papers.filter(Exists(claims) | ~Exists(focus))
+                in_focus = FocusPaper.objects.filter(
+                    paper=OuterRef("paper"), reading=OuterRef("reading")
+                )
+                papers = papers.filter(Exists(claims.exclude(Exists(in_focus))) | ~Exists(focus))
             case "mine":
                 me = viewer.member
                 mine = (

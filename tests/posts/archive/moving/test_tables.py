@@ -7,7 +7,7 @@ from posts.archive.moving.tables import GROUP, TABLES
 MODELS_LEFT_OUT = {
     "accounts, and the site's own affairs": """accounts account socialaccount auth contenttypes
         hosting outbox papers.Turn""",
-    "private": "posts.Draft posts.Revision archive.BlogImport moving.Export",
+    "private": "posts.Draft posts.Receipt posts.Revision archive.BlogImport moving.Export",
     "a way in, or a request that awaits an answer": """groups.JoinLink groups.JoinRequest
         groups.DeclinedRequest readings.SwapOffer""",
     "made afresh": "search progress summary.Readiness moving.Disposal",
