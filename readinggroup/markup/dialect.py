@@ -3,6 +3,7 @@
 from markdown import Markdown
 
 from .blocks import Blocks
+from .footnotes import Footnotes
 from .links import Links
 from .lists import Lists
 from .maths import Maths, fenced_formula
@@ -18,12 +19,13 @@ def build_markdown() -> Markdown:
             "pymdownx.superfences",
             "pymdownx.tilde",
             Blocks(),
+            Footnotes(),
             Links(),
             Lists(),
             Maths(),
         ],
         extension_configs={
-            "footnotes": {"BACKLINK_TITLE": "%d", "PLACE_MARKER": "\0"},
+            "footnotes": {"PLACE_MARKER": "\0"},
             "pymdownx.betterem": {"smart_enable": "all"},
             "pymdownx.superfences": {
                 "custom_fences": [{"name": "math", "class": "math", "format": fenced_formula}],

@@ -1,4 +1,4 @@
-"""Links, images and footnote anchors."""
+"""Links and images."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -40,7 +40,6 @@ class Links(Extension):
         patterns.register(BareLink(BARE_LINK, md), "bare_link", 115)
         patterns.register(MailLink(MAIL_ADDRESS, md), "automail", 110)
         md.treeprocessors.register(OutsideImages(md), "outside_images", 7)
-        md.treeprocessors.register(FootnoteAnchors(md), "footnote_anchors", 6)
 
 
 def _full_address(typed: str) -> str | None:
@@ -116,16 +115,3 @@ class OutsideImages(Treeprocessor):
                 continue
             image.text = image.get("alt") or address
             image.tag, image.attrib = ("span", {}) if image in linked else ("a", {"href": address})
-
-
-class FootnoteAnchors(Treeprocessor):
-    """Numbers the anchors, whatever their labels were; `render` then makes them unique."""
-
-    def run(self, root: Element) -> None:
-        anchors = {}
-        for number, element in enumerate(root.iterfind(".//*[@id]")):
-            anchors[f"#{element.get('id')}"] = f"#fn-{number}"
-            element.set("id", f"fn-{number}")
-        for link in root.iter("a") if anchors else ():
-            if address := anchors.get(link.get("href", "")):
-                link.set("href", address)

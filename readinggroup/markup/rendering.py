@@ -8,7 +8,7 @@ from .bounded import convert_in_child
 from .plain import as_plain
 
 # Raise this when a change alters the output for any text: stored HTML is then rebuilt.
-RENDERER_VERSION = 1
+RENDERER_VERSION = 2
 
 LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")

@@ -79,3 +79,16 @@ def test_footnotes_of_different_posts_share_no_id():
 def test_plain_text_gives_each_formula_once_as_source():
     html = render("It takes $k^3$ & *more*[^1]:\n- $$a<b$$\n- c\n\n[^1]: Or less.")
     assert plain_text(html) == "It takes $k^3$ & more[1]:\n\n• $$a<b$$\n• c\n\n• Or less."
+
+
+def test_footnotes_are_numbered_as_they_are_met():
+    text = "- Listed[^c]\n\nPlain[^b], again[^c]\n\n> Quoted[^a]\n\n"
+    page = parsed(render(text + "[^u]: Unused\n[^a]: A\n[^b]: B\n[^c]: C"))
+    marks = page.select(".footnote-ref")
+    assert [(mark.text, page.select_one(mark["href"]).text.split()[0]) for mark in marks] == [
+        ("1", "C"),
+        ("2", "B"),
+        ("1", "C"),
+        ("3", "A"),
+    ]
+    assert [note.text.split()[0] for note in page.select(".footnote li")] == [*"CBA", "Unused"]
