@@ -38,14 +38,14 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     # Members who wrote none of these see the same buttons as one another.
     reader = me if any(author == me for _, _, author, _ in rows) else None
     locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
-    key = fingerprint("thread", rows, whole, reply_url, reader, viewer.is_admin, locale)
+    has_earlier, urls = len(rows) == limit, (on.get_absolute_url(), reply_url)
+    key = fingerprint("thread", rows, has_earlier, urls, reader, viewer.is_admin, locale)
     html: SafeString | None = cache.get(key)
     if html is None:
+        comments = _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
         context = {
-            "threads": _threads(
-                _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
-            ),
-            "has_earlier": len(rows) == limit,
+            "threads": _threads(on, comments),
+            "has_earlier": has_earlier,
             "slug": viewer.group.slug,
             "reply_url": reply_url,
             "reader": reader,
@@ -65,9 +65,10 @@ def _versions(viewer: Viewer, under: tuple[str, int], limit: int | None) -> Quer
     return _visible(viewer, under).values_list("pk", "version", "author", "author__name")[:limit]
 
 
-def _threads(comments: QuerySet[Comment]) -> list[Thread]:
+def _threads(on: Post | Reading, comments: QuerySet[Comment]) -> list[Thread]:
     threads: dict[int, Thread] = {}
     for comment in comments.select_related("author").defer("text").order_by("created_at", "pk"):
+        comment.on = on
         thread = threads.setdefault(comment.parent_id or comment.pk, Thread())
         if comment.parent_id:
             thread.replies.append(comment)

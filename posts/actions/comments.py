@@ -23,12 +23,9 @@ def add_comment(
     """A reply to a reply joins the same thread, so that threads stay one level deep."""
     authorise(actor, on, parent)
     comment = Comment(group=actor.group, author=actor, form_key=form_key)
-    if isinstance(on, Post):
-        if on.deleted_at or not on.published_at:
-            raise Http404
-        comment.post = on
-    else:
-        comment.reading = on
+    if isinstance(on, Post) and (on.deleted_at or not on.published_at):
+        raise Http404
+    comment.on = on
     if parent:
         if (parent.post_id, parent.reading_id) != (comment.post_id, comment.reading_id):
             raise Http404

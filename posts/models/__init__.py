@@ -1,5 +1,5 @@
 from .attachments import Attachment
-from .comments import COMMENT_LENGTH, Comment, CommentQuerySet
+from .comments import COMMENT_LENGTH, Comment, CommentQuerySet, comment_url
 from .drafts import Draft
 from .posts import (
     LINE_LENGTH,
@@ -31,5 +31,6 @@ __all__ = [
     "Revision",
     "Tag",
     "awaiting_commentary",
+    "comment_url",
     "tag_slug",
 ]

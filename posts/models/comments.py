@@ -18,6 +18,11 @@ from .writing import Writing
 COMMENT_LENGTH = 10_000
 
 
+def comment_url(page: str, pk: int) -> str:
+    """Asks for the whole thread, since later comments may push this one off the usual page."""
+    return f"{page}?comments=all#comment-{pk}"
+
+
 class CommentQuerySet(GroupQuerySet["Comment"]):
     def visible_to(self, viewer: Viewer) -> Self:
         posts, readings = Post.objects.visible_to(viewer), Reading.objects.visible_to(viewer)
@@ -61,13 +66,20 @@ class Comment(Writing):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"{self.on.get_absolute_url()}#comment-{self.pk}"
+        return comment_url(self.on.get_absolute_url(), self.pk)
 
     @property
     def on(self) -> Post | Reading:
         on = self.post or self.reading
         assert on is not None
         return on
+
+    @on.setter
+    def on(self, on: Post | Reading) -> None:
+        if isinstance(on, Post):
+            self.post = on
+        else:
+            self.reading = on
 
     @property
     def written_at(self) -> datetime:

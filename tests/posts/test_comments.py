@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from django.http import Http404
 
 from posts import actions
 from posts.mentions import mentioned_in
 from posts.models import Comment, Post
-from posts.threads import thread_html
+from posts.threads import LATEST, thread_html
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import render
 from tests import cast
@@ -132,3 +134,20 @@ def test_words_added_while_the_group_is_private_stay_so(member):
     actions.change_comment(actor=member, comment=comment, text="Between us")
     actions.change_post(actor=member, post=post, text="Us too", title="", takeaway="", paper=None)
     assert (Post.objects.get().audience, Comment.objects.get().audience) == ("group", "group")
+
+
+def test_every_link_to_an_early_comment_leads_to_it(tab, signed_in, api, member, post, deliver):
+    first = actions.add_comment(actor=member, on=post, text="Early bird")
+    client = signed_in(member)
+    links = [
+        re.search(r"http\S+#comment-\d+", deliver()[0].body)[0],
+        api(member, "GET", "groups/lab/search", q="bird").json()["items"][0]["url"],
+        re.search(r'href="(\S+#comment-\d+)"', client.get(post.get_absolute_url()).text)[1],
+    ]
+    for _ in range(LATEST):
+        cast.make_comment(post.author, post)
+    links.append(tab(f"/g/lab/comments/{first.pk}/edit/").send(text="Early worm").url)
+    assert "Early worm" not in client.get(post.get_absolute_url()).text
+    for link in links:
+        assert link.endswith(f"#comment-{first.pk}")
+        assert "Early worm" in client.get(link).text

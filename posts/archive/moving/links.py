@@ -43,7 +43,7 @@ class Home:
         """A path that follows any other host belongs to another site."""
         return re.compile(
             rf"(?:(?P<site>{re.escape(self.site)})|(?<![\w./:\]-]))"
-            rf"/g/{re.escape(self.slug)}(?![\w-])(?P<rest>[\w/#-]*)"
+            rf"/g/{re.escape(self.slug)}(?![\w-])(?P<rest>(?:[\w/#-]|\?comments=all)*)"
         )
 
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Kind, Post, Tag
+from posts.models import Comment, Kind, Post, Tag, comment_url
 from readinggroup.groups.models import Member
 from readinggroup.groups.prepared import rows_by_id
 from readinggroup.groups.viewer import Viewer
@@ -155,7 +155,7 @@ def _visible(viewer: Viewer, ids: dict[str, list[int]]) -> dict[tuple[str, int],
     for pk, name, parent_key in comments:
         if parent := headings.get(parent_key):
             title = gettext("Comment on “%(title)s”") % {"title": parent.title}
-            headings["comment", pk] = Heading("comment", title, f"{parent.url}#comment-{pk}", name)
+            headings["comment", pk] = Heading("comment", title, comment_url(parent.url, pk), name)
     return headings
 
 

@@ -57,7 +57,7 @@ def test_the_page_and_the_api_lead_to_the_match(sheep, member, signed_in, api):
     assert "<mark>Öztürk</mark>" in page
     assert sheep.get_absolute_url() in page
     [found] = api(member, "GET", "groups/lab/search?q=more&kind=comment").json()["items"]
-    anchor = f"#comment-{sheep.comments.get().pk}"
+    anchor = f"?comments=all#comment-{sheep.comments.get().pk}"
     assert found["url"] == f"http://testserver{sheep.get_absolute_url()}{anchor}"
 
 
