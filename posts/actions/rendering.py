@@ -1,30 +1,66 @@
+"""Renders again what an older renderer made, and what could not be formatted in time."""
+
 import time
+from datetime import timedelta
 
-from django.apps import apps
+from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
-from readinggroup.groups.content import Content
-from readinggroup.markup import RENDERER_VERSION
+from readinggroup import markup
+from readinggroup.groups.content import Content, content_models
+from readinggroup.search import index
+from readings.models import Reading
 
+from ..models import FailedRendering
 from ..models.writing import Writing
 
 RENDERING_SECONDS = 120
+# A busy machine recovers within these. A text that fails after the last is left plain.
+WAITS = [timedelta(minutes=10), timedelta(hours=1), timedelta(hours=6), timedelta(hours=18)]
+FAILURES_KEPT = timedelta(days=7)
 
 
 def render_again() -> None:
-    """Rebuild HTML that an older renderer made, newest first. The next run takes up the rest."""
-    deadline = time.monotonic() + RENDERING_SECONDS
-    for model in apps.get_models():
-        if not issubclass(model, Content):
-            continue
-        outdated = model._default_manager.filter(renderer_version__lt=RENDERER_VERSION)
-        raised = {"version": F("version") + 1} if issubclass(model, Writing) else {}
-        while rows := list(outdated.order_by("-renderer_version", "-pk")[:100]):
+    """Newest first. The next run takes up the rest."""
+    deadline, now = time.monotonic() + RENDERING_SECONDS, timezone.now()
+    # Their texts have been edited or deleted since.
+    FailedRendering.objects.filter(next_try_at__lt=now - FAILURES_KEPT).delete()
+    for model in content_models():
+        resting = FailedRendering.objects.filter(model=model._meta.label_lower, next_try_at__gt=now)
+        outdated = model._default_manager.filter(renderer_version__lt=markup.RENDERER_VERSION)
+        due = outdated.exclude(pk__in=resting.values("row_id"))
+        while rows := list(due.order_by("-renderer_version", "-pk")[:100]):
             for row in rows:
                 if time.monotonic() > deadline:
                     return
-                row.set_text(row.text)
-                # An edit made meanwhile has been rendered already, and so does not match.
-                outdated.filter(pk=row.pk).update(
-                    html=row.html, renderer_version=RENDERER_VERSION, **raised
-                )
+                _render(row)
+
+
+def _render(row: Content) -> None:
+    former_html, name = row.html, {"model": row._meta.label_lower, "row_id": row.pk}
+    row.set_text(row.text)
+    failure = FailedRendering.objects.filter(**name).first()
+    tries = failure.tries if failure else 0
+    if markup.is_plain(row.html) and tries < len(WAITS):
+        later = {"tries": tries + 1, "next_try_at": timezone.now() + WAITS[tries]}
+        FailedRendering.objects.update_or_create(defaults=later, **name)
+        return
+    with transaction.atomic():
+        _store(row, is_changed=row.html != former_html)
+        if failure:
+            failure.delete()
+
+
+def _store(row: Content, *, is_changed: bool) -> None:
+    # An edit made meanwhile has been rendered already.
+    unedited = type(row)._default_manager.filter(pk=row.pk, text=row.text)
+    if not (unedited.update(renderer_version=markup.RENDERER_VERSION) and is_changed):
+        return
+    raised = {"version": F("version") + 1} if isinstance(row, Writing) else {}
+    unedited.update(html=row.html, **raised)
+    stored = unedited.get()
+    if (isinstance(stored, Writing) and stored.is_searchable) or (
+        isinstance(stored, Reading) and stored.has_subject
+    ):
+        index.put(stored.search_document())

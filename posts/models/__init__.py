@@ -13,6 +13,7 @@ from .posts import (
     awaiting_commentary,
     tag_slug,
 )
+from .renderings import FailedRendering
 from .writing import TRASH_KEEPS
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Comment",
     "CommentQuerySet",
     "Draft",
+    "FailedRendering",
     "Kind",
     "Post",
     "PostQuerySet",

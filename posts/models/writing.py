@@ -9,6 +9,7 @@ from django.db.models import Q
 from readinggroup import markup
 from readinggroup.groups.content import Content
 from readinggroup.groups.models import Member
+from readinggroup.search.index import Document
 
 from ..fingerprints import fingerprint
 
@@ -46,14 +47,16 @@ class Writing(Content):
             ),
         ]
 
-    def set_text(self, text: str) -> None:
+    def render(self, text: str) -> str:
         # The salt keeps footnote ids apart when a page shows the same text twice.
         salt = str(self.written_at.timestamp()) if self.written_at else ""
-        self.text, self.html = text, markup.render(text, salt=salt)
-        self.renderer_version = markup.RENDERER_VERSION
+        return markup.render(text, salt=salt)
 
     @property
     def written_at(self) -> datetime | None:
+        raise NotImplementedError
+
+    def search_document(self) -> Document:
         raise NotImplementedError
 
     @property

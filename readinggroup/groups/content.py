@@ -2,6 +2,7 @@
 
 from typing import Any, Self, TypeVar
 
+from django.apps import apps
 from django.db import models
 from django.db.models.fields.related_lookups import RelatedExact
 from django.utils.safestring import SafeString, mark_safe
@@ -64,9 +65,16 @@ class Content(models.Model):
     def set_text(self, text: str) -> None:
         """Rendering can take seconds, so call this before opening a transaction."""
         self.text = text
-        self.html = markup.render(text) if text else ""
-        self.renderer_version = markup.RENDERER_VERSION
+        self.html = self.render(text) if text else ""
+        self.renderer_version = markup.version_of(self.html)
+
+    def render(self, text: str) -> str:
+        return markup.render(text)
 
     @property
     def body(self) -> SafeString:
         return mark_safe(self.html)
+
+
+def content_models() -> list[type[Content]]:
+    return [model for model in apps.get_models() if issubclass(model, Content)]

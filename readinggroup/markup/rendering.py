@@ -5,7 +5,7 @@ from hashlib import blake2s
 from html import escape
 
 from .bounded import convert_in_child
-from .plain import as_plain
+from .plain import as_plain, is_plain
 
 # Raise this when a change alters the output for any text: stored HTML is then rebuilt.
 RENDERER_VERSION = 2
@@ -33,6 +33,11 @@ def render(text: str, *, salt: str = "") -> str:
         return as_plain(text)
     scope = blake2s((salt + text).encode(), digest_size=5).hexdigest()
     return FOOTNOTE_ANCHOR.sub(rf"\1-{scope}-", html)
+
+
+def version_of(html: str) -> int:
+    """The version to store with fresh HTML. Text left plain counts as outdated, to be retried."""
+    return 0 if is_plain(html) else RENDERER_VERSION
 
 
 def _is_bare_prose(paragraph: str) -> bool:

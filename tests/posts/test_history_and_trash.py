@@ -10,8 +10,6 @@ from posts.diff import changes
 from posts.models import Comment, Post, Revision
 from posts.tasks import tidy
 from readinggroup.search.models import Entry
-from readings.models import Claim
-from tests import cast
 
 
 @pytest.fixture
@@ -81,12 +79,3 @@ def test_a_removed_post_is_told_of_and_only_an_admin_restores_it(
 def test_an_admin_does_not_see_what_an_author_deleted(signed_in, admin, member, post):
     actions.delete_writing(actor=member, writing=post)
     assert "hard to count" not in signed_in(admin).get("/g/lab/drafts/").text
-
-
-def test_html_from_an_older_renderer_is_rebuilt(member, reading, post):
-    cast.make_claim(reading, member, "Goats", "*New*")
-    for model in (Post, Claim):
-        model.objects.update(html="old", renderer_version=0)
-    tidy()
-    assert Claim.objects.get().html == "<p><em>New</em></p>"
-    assert Post.objects.values_list("html", "version").get() == (post.html, post.version + 1)

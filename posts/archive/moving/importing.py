@@ -185,7 +185,7 @@ class _Importer:
             documents = [row.search_document() for row in batch if _is_searched(row)]
             with self._step():
                 if texts:
-                    rows.model.objects.bulk_update(texts, ["text", "html"])
+                    rows.model.objects.bulk_update(texts, ["text", "html", "renderer_version"])
                 index.put(*documents)
 
     def _reveal(self) -> None:

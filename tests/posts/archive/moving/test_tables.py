@@ -10,7 +10,7 @@ MODELS_LEFT_OUT = {
     "private": "posts.Draft posts.Revision archive.BlogImport moving.Export",
     "a way in, or a request that awaits an answer": """groups.JoinLink groups.JoinRequest
         readings.SwapOffer""",
-    "made afresh": "search progress summary.Readiness moving.Disposal",
+    "made afresh": "search progress summary.Readiness moving.Disposal posts.FailedRendering",
 }
 FIELDS_LEFT_OUT = {
     "made afresh": "id group html renderer_version version title_key form_key duties_version",
