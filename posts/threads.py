@@ -39,7 +39,9 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     reader = me if any(author == me for _, _, author, _ in rows) else None
     locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
     has_earlier, urls = len(rows) == limit, (on.get_absolute_url(), reply_url)
-    key = fingerprint("thread", rows, has_earlier, urls, reader, viewer.is_admin, locale)
+    has_buttons = viewer.member is not None and not viewer.group.archived_at
+    rights = reader, viewer.is_admin, has_buttons
+    key = fingerprint("thread", rows, has_earlier, urls, rights, locale)
     html: SafeString | None = cache.get(key)
     if html is None:
         comments = _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
@@ -50,6 +52,7 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
             "reply_url": reply_url,
             "reader": reader,
             "is_admin": viewer.is_admin,
+            "has_buttons": has_buttons,
         }
         html = render_to_string("posts/_thread.html", context)
         cache.set(key, html)

@@ -1,6 +1,7 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -21,6 +22,9 @@ def delete_writing(*, actor: Member, writing: Post | Comment) -> None:
     """Move a post or comment to the trash. If an admin removes another's, its author is told."""
     is_removal = writing.author_id != actor.pk
     authorise(actor, writing, admin=is_removal)
+    _lock(writing)
+    if writing.deleted_at:
+        return
     writing.deleted_at, writing.is_removed, writing.form_key = timezone.now(), is_removal, ""
     update(writing, "deleted_at", "is_removed", "form_key")
     index.remove("post" if isinstance(writing, Post) else "comment", writing.pk)
@@ -33,6 +37,11 @@ def delete_writing(*, actor: Member, writing: Post | Comment) -> None:
 @transaction.atomic
 def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
     authorise(actor, writing)
+    _lock(writing)
+    if not writing.deleted_at:
+        return
+    if isinstance(writing, Post) and writing.is_emptied:
+        raise Http404
     if not writing.can_be_restored_by(actor):
         raise PermissionDenied(_("An admin removed this, so only an admin can bring it back."))
     writing.deleted_at, writing.is_removed = None, False
@@ -43,17 +52,38 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         index.put(writing.search_document())
 
 
+def _lock(writing: Post | Comment) -> None:
+    """Wait for any other click to finish, and see what it did."""
+    if not type(writing).objects.select_for_update().filter(pk=writing.pk).exists():
+        raise Http404
+    writing.refresh_from_db()
+
+
 def empty_trash() -> None:
-    """Really delete what has been in the trash long enough, with its history and comments."""
+    """Really delete what has been in the trash long enough."""
     expired = Q(deleted_at__lt=timezone.now() - TRASH_KEEPS)
     with transaction.atomic():
-        posts = list(Post.objects.filter(expired).values_list("pk", flat=True)[:BATCH])
-        comments = list(Comment.objects.filter(expired).values_list("pk", flat=True)[:BATCH])
-        if not (posts or comments):
-            return
-        comments += Comment.objects.filter(post__in=posts).values_list("pk", flat=True)
-        index.remove("comment", *comments)
-        # An unsent edit would keep the post's text alive.
-        Draft.objects.filter(post__in=posts, kind__in=Kind.values).delete()
-        Comment.objects.filter(pk__in=comments).delete()
-        Post.objects.filter(pk__in=posts).delete()
+        comments = Comment.objects.select_for_update().filter(expired)
+        if ids := list(comments.values_list("pk", flat=True)[:BATCH]):
+            Comment.objects.filter(pk__in=ids).delete()
+    unused = ~Exists(Comment.objects.filter(post=OuterRef("pk")))
+    due = (expired & Q(is_emptied=False)) | (Q(is_emptied=True) & unused)
+    erase_posts(Post.objects.filter(due, deleted_at__isnull=False)[:BATCH])
+
+
+@transaction.atomic
+def erase_posts(posts: QuerySet[Post]) -> None:
+    """Delete posts for good, with all that hangs on them but their comments.
+
+    A post that has comments is replaced by an empty one with the same id.
+    """
+    erased = list(posts.select_for_update())
+    if not erased:
+        return
+    ids = [post.pk for post in erased]
+    discussed = set(Comment.objects.filter(post__in=ids).values_list("post", flat=True))
+    index.remove("post", *ids)
+    # An unsent edit would keep the post's text alive.
+    Draft.objects.filter(post__in=ids, kind__in=Kind.values).delete()
+    Post.objects.filter(pk__in=ids).delete()
+    Post.objects.bulk_create(post.emptied() for post in erased if post.pk in discussed)

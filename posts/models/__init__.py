@@ -1,5 +1,5 @@
 from .attachments import Attachment
-from .comments import COMMENT_LENGTH, Comment, CommentQuerySet, comment_url
+from .comments import COMMENT_LENGTH, Comment, CommentQuerySet, comment_url, deleted_with_comments
 from .drafts import Draft
 from .posts import (
     LINE_LENGTH,
@@ -34,5 +34,6 @@ __all__ = [
     "Tag",
     "awaiting_commentary",
     "comment_url",
+    "deleted_with_comments",
     "tag_slug",
 ]

@@ -12,7 +12,7 @@ from readinggroup.markup import plain_text
 from readinggroup.search.index import Document
 from readings.models import Reading
 
-from .posts import Post
+from .posts import Post, PostQuerySet
 from .writing import Writing
 
 COMMENT_LENGTH = 10_000
@@ -25,7 +25,8 @@ def comment_url(page: str, pk: int) -> str:
 
 class CommentQuerySet(GroupQuerySet["Comment"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        posts, readings = Post.objects.visible_to(viewer), Reading.objects.visible_to(viewer)
+        posts = Post.objects.with_comments_open_to(viewer)
+        readings = Reading.objects.visible_to(viewer)
         return self.under_visible_parents(viewer).filter(
             Q(models.Exists(posts.filter(pk=models.OuterRef("post"))))
             | Q(models.Exists(readings.filter(pk=models.OuterRef("reading"))))
@@ -43,9 +44,19 @@ class CommentQuerySet(GroupQuerySet["Comment"]):
         )
 
 
+def deleted_with_comments(viewer: Viewer) -> PostQuerySet:
+    """The deleted posts that still have a page for this viewer, which shows only comments."""
+    comments = Comment.objects.under_visible_parents(viewer).filter(post=models.OuterRef("pk"))
+    posts = Post.objects.with_comments_open_to(viewer)
+    return posts.filter(models.Exists(comments), deleted_at__isnull=False)
+
+
 class Comment(Writing):
     author = models.ForeignKey(Member, models.RESTRICT, related_name="comments")
-    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, related_name="comments")
+    # The database refuses to lose a comment's post. `erase_posts` puts an empty one in its stead.
+    post = models.ForeignKey(
+        Post, models.DO_NOTHING, null=True, blank=True, related_name="comments"
+    )
     reading = models.ForeignKey(
         Reading, models.RESTRICT, null=True, blank=True, related_name="comments"
     )

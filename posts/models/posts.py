@@ -13,7 +13,7 @@ from readinggroup.addresses import labelled
 from readinggroup.groups.content import Audience, GroupQuerySet
 from readinggroup.groups.models import Group, Member, Privacy
 from readinggroup.groups.viewer import Viewer
-from readinggroup.markup import plain_text
+from readinggroup.markup import RENDERER_VERSION, plain_text
 from readinggroup.search.index import Document
 from readings.models import Reading
 from readings.papers.models import Paper
@@ -62,9 +62,19 @@ class PostQuerySet(GroupQuerySet["Post"]):
             posts = posts.filter(
                 Q(reading=None) | Q(reading__audience=Audience.PUBLIC), audience=Audience.PUBLIC
             )
+        return posts._not_held_back_from(viewer)
+
+    def with_comments_open_to(self, viewer: Viewer) -> Self:
+        """A deleted post's comments stay, for the members who could read them before."""
+        if viewer.member is None:
+            return self.visible_to(viewer)
+        posts = self.in_group(viewer.group).filter(published_at__isnull=False)
+        return posts._not_held_back_from(viewer)
+
+    def _not_held_back_from(self, viewer: Viewer) -> Self:
         if viewer.group.post_first and not viewer.is_admin:
-            posts = posts.exclude(kind=Kind.COMMENTARY, reading__in=awaiting_commentary(viewer))
-        return posts
+            return self.exclude(kind=Kind.COMMENTARY, reading__in=awaiting_commentary(viewer))
+        return self
 
 
 def awaiting_commentary(viewer: Viewer) -> models.QuerySet[Reading]:
@@ -90,6 +100,8 @@ class Post(Writing):
     takeaway = models.CharField(_("one-line takeaway"), max_length=LINE_LENGTH, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="posts")
     is_pinned = models.BooleanField(default=False)
+    # Deleted for good. The row is only there to hold the comments.
+    is_emptied = models.BooleanField(default=False)
 
     # Without one the post is its author's alone, as a draft from an imported blog is.
     published_at = models.DateTimeField(null=True, blank=True, db_index=True)
@@ -116,15 +128,21 @@ class Post(Writing):
         ]
 
     def __str__(self) -> str:
+        return gettext("A deleted post") if self.deleted_at else self.heading
+
+    def get_absolute_url(self) -> str:
+        # The label would give a deleted post's title away.
+        pk = self.pk if self.deleted_at else self.labelled_id
+        return reverse("pages:post", args=[self.group.slug, pk])
+
+    @property
+    def heading(self) -> str:
         names = {"kind": Kind(self.kind).label, "author": self.author, "paper": self.paper}
         if self.title:
             return self.title
         if self.paper:
             return gettext("%(author)s on %(paper)s") % names
         return gettext("%(kind)s by %(author)s") % names
-
-    def get_absolute_url(self) -> str:
-        return reverse("pages:post", args=[self.group.slug, self.labelled_id])
 
     @property
     def labelled_id(self) -> str:
@@ -137,6 +155,21 @@ class Post(Writing):
     @property
     def wording(self) -> tuple[str, ...]:
         return self.title, self.text, self.takeaway
+
+    def emptied(self) -> "Post":
+        """An unsaved stand-in for this post, with none of its words."""
+        return Post(
+            pk=self.pk,
+            group_id=self.group_id,
+            kind=self.kind,
+            author_id=self.author_id,
+            reading_id=self.reading_id,
+            published_at=self.published_at,
+            deleted_at=self.deleted_at or timezone.now(),
+            is_emptied=True,
+            version=self.version + 1,
+            renderer_version=RENDERER_VERSION,
+        )
 
     def search_document(self) -> Document:
         return Document(

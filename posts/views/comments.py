@@ -1,5 +1,7 @@
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from readinggroup.addresses import ids_among
 from readinggroup.groups.content import Audience
@@ -19,9 +21,13 @@ from .editing import edit, editor_page
 
 @editor_page
 def comment_on_post(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    if not (posts := _post(Viewer.of(member), pk)):
-        raise Http404
-    return _comment(request, member, posts[0])
+    if posts := _post(Viewer.of(member), pk):
+        return _comment(request, member, posts[0])
+    # An open tab or the browser's history can still lead to a draft's editor.
+    if request.method != "POST" and Place(member.pk, COMMENT, post_id=pk).drafts.exists():
+        messages.warning(request, _("That post is not there, but your comment is kept here."))
+        return redirect("posts:mine", member.group.slug)
+    raise Http404
 
 
 @prepared

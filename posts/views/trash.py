@@ -14,12 +14,14 @@ from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.paging import page_of
+from readings.models import Reading
 
 from .. import actions
-from ..models import TRASH_KEEPS, Comment, Kind, Post
-from ..sheets import Place
+from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post, deleted_with_comments
+from ..sheets import COMMENT, Place
 
 UNPUBLISHED_PER_PAGE = 50
+OUTLIVING_SHOWN = 50
 
 Model = type[Post] | type[Comment]
 
@@ -27,12 +29,15 @@ Model = type[Post] | type[Comment]
 @member_page
 @require_safe
 def mine(request: HttpRequest, member: Member) -> HttpResponse:
-    drafts = member.drafts.select_related("post__author", "post__paper", "reading")
+    drafts = member.drafts.select_related("post__author", "post__paper", "comment", "reading")
     drafts = drafts.prefetch_related("reading__focus__paper").order_by("-saved_at")
     unpublished = member.posts.filter(published_at=None, deleted_at=None).exclude(kind=Kind.SUMMARY)
     trash = [each for model in (Post, Comment) for each in _trash(model, member)]
+    outliving = Comment.objects.visible_to(Viewer.of(member)).select_related("post")
+    outliving = outliving.filter(author=member, post__deleted_at__isnull=False)
     context = {
-        "drafts": [(draft, Place.of(draft).url(member.group.slug)) for draft in drafts],
+        "outliving": outliving.order_by("-post__deleted_at", "-pk")[:OUTLIVING_SHOWN],
+        "drafts": [(draft, _editor_url(draft, member.group.slug)) for draft in drafts],
         "page": page_of(
             request, unpublished.select_related("paper").order_by("-pk"), UNPUBLISHED_PER_PAGE
         ),
@@ -44,34 +49,70 @@ def mine(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "posts/mine.html", context)
 
 
+def _editor_url(draft: Draft, slug: str) -> str:
+    """Empty if what the draft answers or edits has been deleted."""
+    about = draft.comment or draft.post
+    is_stranded = about.deleted_at if about else draft.kind == COMMENT and not draft.reading_id
+    return "" if is_stranded else Place.of(draft).url(slug)
+
+
 def _trash(model: Model, member: Member) -> QuerySet[Post | Comment]:
     """The member's own and, for an admin, what admins removed."""
     whose = Q(author=member) | Q(is_removed=True) if member.is_admin else Q(author=member)
     now = timezone.now()
     recent = Q(deleted_at__range=(now - TRASH_KEEPS, now))
+    if model is Post:
+        recent &= Q(is_emptied=False)
     return model.objects.in_group(member.group).filter(whose & recent).select_related("author")
+
+
+def _known_to(model: Model, member: Member) -> QuerySet[Post | Comment]:
+    """Outside the trash."""
+    rows: QuerySet[Post | Comment] = model.objects.in_group(member.group)
+    visible: QuerySet[Post | Comment] = model.objects.visible_to(Viewer.of(member))
+    return rows.filter(author=member, deleted_at=None) | visible
 
 
 @member_page
 @require_POST
 def delete(request: HttpRequest, member: Member, pk: int, model: Model) -> HttpResponse:
-    own: QuerySet[Post | Comment] = model.objects.in_group(member.group).filter(author=member)
-    visible: QuerySet[Post | Comment] = model.objects.visible_to(Viewer.of(member))
-    writing = own.filter(pk=pk).first() or get_object_or_404(visible, pk=pk)
-    if not writing.deleted_at:
-        actions.delete_writing(actor=member, writing=writing)
+    # A second click, or a stale page, finds it deleted already.
+    whose = Q() if member.is_admin else Q(author=member)
+    deleted = model.objects.in_group(member.group).filter(whose, deleted_at__lte=timezone.now())
+    writing = get_object_or_404(_known_to(model, member) | deleted, pk=pk)
+    actions.delete_writing(actor=member, writing=writing)
+    messages.success(request, _deletion_notice(writing, member))
+    on = writing.on if isinstance(writing, Comment) else writing
+    if isinstance(on, Reading) or (on is not writing and _has_page(on, member)):
+        return redirect(on)
+    return redirect(on.reading or reverse("pages:posts", args=[member.group.slug]))
+
+
+def _deletion_notice(writing: Post | Comment, member: Member) -> str:
+    if not writing.can_be_restored_by(member):
+        return _("That is deleted.")
     trash = reverse("posts:mine", args=[member.group.slug]) + "#trash"
-    notice = _('Moved to the trash. You can <a href="{}">undo this</a> for 30 days.')
-    messages.success(request, format_html(notice, trash))
-    if isinstance(writing, Comment):
-        return redirect(writing.on)
-    return redirect(writing.reading or reverse("pages:posts", args=[member.group.slug]))
+    notice = format_html(
+        _('Moved to the trash. You can <a href="{}">undo this</a> for 30 days.'), trash
+    )
+    if isinstance(writing, Comment) or not _has_page(writing, member):
+        return notice
+    comments = _('Members can still read <a href="{}">its comments</a>.')
+    return format_html("{} {}", notice, format_html(comments, writing.get_absolute_url()))
+
+
+def _has_page(post: Post, member: Member) -> bool:
+    viewer = Viewer.of(member)
+    posts = deleted_with_comments(viewer) if post.deleted_at else Post.objects.visible_to(viewer)
+    return posts.contains(post)
 
 
 @member_page
 @require_POST
 def restore(request: HttpRequest, member: Member, pk: int, model: Model) -> HttpResponse:
-    writing = get_object_or_404(_trash(model, member), pk=pk)
+    # A second click finds it restored already.
+    restored = _known_to(model, member).filter(Q() if member.is_admin else Q(author=member))
+    writing = get_object_or_404(_trash(model, member) | restored, pk=pk)
     actions.restore_writing(actor=member, writing=writing)
     if model.objects.visible_to(Viewer.of(member)).filter(pk=pk).exists():
         return redirect(writing)

@@ -10,6 +10,9 @@ from posts.diff import changes
 from posts.models import Comment, Post, Revision
 from posts.tasks import tidy
 from readinggroup.search.models import Entry
+from tests import cast
+
+from .racing import at_once
 
 
 @pytest.fixture
@@ -54,7 +57,8 @@ def test_deleting_can_be_undone(signed_in, member, peer, post):
 
 
 def test_after_thirty_days_it_is_really_gone(member, peer, post, time_machine):
-    actions.add_comment(actor=peer, on=post, text="Why?")
+    comment = actions.add_comment(actor=peer, on=post, text="Why?")
+    actions.delete_writing(actor=peer, writing=comment)
     actions.delete_writing(actor=member, writing=post)
     time_machine.move_to(timezone.now() + timedelta(days=29))
     tidy()
@@ -79,3 +83,34 @@ def test_a_removed_post_is_told_of_and_only_an_admin_restores_it(
 def test_an_admin_does_not_see_what_an_author_deleted(signed_in, admin, member, post):
     actions.delete_writing(actor=member, writing=post)
     assert "hard to count" not in signed_in(admin).get("/g/lab/drafts/").text
+
+
+@pytest.mark.parametrize("kind", ["posts", "comments"])
+@pytest.mark.parametrize("is_removal", [False, True], ids=["by its author", "by an admin"])
+def test_deleting_or_restoring_twice_is_once(
+    signed_in, admin, member, post, deliver, kind, is_removal
+):
+    writing = post if kind == "posts" else cast.make_comment(member, post)
+    client, rows = signed_in(admin if is_removal else member), type(writing).objects
+    for button in ("delete", "restore"):
+        url = f"/g/lab/{kind}/{writing.pk}/{button}/"
+        first, once = client.post(url, follow=True), list(rows.values())
+        second = client.post(url, follow=True)
+        assert (second.status_code, second.redirect_chain) == (200, first.redirect_chain)
+        assert list(rows.values()) == once
+        assert len(deliver()) == (is_removal and button == "delete")
+
+
+def test_a_stale_click_does_not_change_who_deleted_it(signed_in, admin, member, post, deliver):
+    stale = Post.objects.get()
+    actions.delete_writing(actor=member, writing=post)
+    actions.delete_writing(actor=admin, writing=stale)
+    page = signed_in(admin).post(f"/g/lab/posts/{post.pk}/delete/", follow=True)
+    assert "That is deleted." in page.text
+    assert (Post.objects.get().is_removed, deliver()) == (False, [])
+
+
+def test_two_removals_at_the_same_moment_send_one_mail(transactional_db, admin, post, deliver):
+    at_once(lambda: actions.delete_writing(actor=admin, writing=Post.objects.get()))
+    assert Post.objects.get().version == post.version + 1
+    assert len(deliver()) == 1

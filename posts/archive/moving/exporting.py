@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import FileField, Model
 
-from posts.models import Attachment
+from posts.models import Attachment, Post
 from readinggroup.groups.models import Group
 from readings.papers.export import bibtex
 from readings.papers.models import Alias, Paper
@@ -100,6 +100,8 @@ class _Writer:
     def _records(self, table: Table) -> Iterator[Record]:
         for batch in in_batches(table.rows(self.viewer)):
             for row in batch:
+                if isinstance(row, Post) and row.deleted_at:
+                    row = row.emptied()
                 record = self._record(table, row)
                 if not isinstance(row, Attachment) or record["file"]:
                     yield record

@@ -134,6 +134,8 @@ class _Importer:
             row.group_id = self.group.pk
         if isinstance(row, Content):
             row.renderer_version = markup.RENDERER_VERSION  # Keeps the sweep's hands off it.
+        if isinstance(row, Post) and row.is_emptied:
+            row = row.emptied()
         for field in table.fields:
             if isinstance(field, FileField) and values[field.name]:
                 self._store(row, field.name, values[field.name])
@@ -205,4 +207,6 @@ class _Importer:
 
 
 def _is_searched(row: Model) -> bool:
-    return row.has_subject if isinstance(row, Reading) else isinstance(row, Post | Comment | Paper)
+    if isinstance(row, Post | Comment):
+        return row.is_searchable
+    return row.has_subject if isinstance(row, Reading) else isinstance(row, Paper)

@@ -14,7 +14,7 @@ from django.db.models import Model, Prefetch, QuerySet
 from django.template.loader import get_template
 from django.utils import timezone
 
-from posts.models import Attachment, Comment, Post
+from posts.models import Attachment, Comment, Post, deleted_with_comments
 from posts.summary.published import fill_in_summaries
 from readinggroup.groups.viewer import Viewer
 from readings.models import Claim, Reading
@@ -44,6 +44,7 @@ class StaticCopy:
         self.files = {each.key: file_path(each, numbers) for each in self.attachments.iterator()}
         self.posts = Post.objects.visible_to(viewer).select_related("author", "paper")
         self.headings = self.posts.defer("text", "html").order_by("published_at", "pk")
+        self.deleted = deleted_with_comments(viewer).order_by("published_at", "pk")
         comments = Comment.objects.under_visible_parents(viewer).select_related("author")
         self.comments: Any = Prefetch("comments", comments.order_by("created_at", "pk"), "thread")
 
@@ -70,6 +71,9 @@ class StaticCopy:
             for post in posts:
                 tags = sorted(tag.name for tag in post.tags.all())
                 self._write_page(post, "post", tags=tags, reading=readings.get(post.reading_id))
+        for posts in in_batches(self.deleted.prefetch_related(self.comments)):
+            for post in posts:
+                self._write_page(post, "deleted_post")
 
     def _write_readings(self) -> None:
         claims = Claim.objects.visible_to(self.viewer).select_related("member", "paper")
@@ -108,7 +112,7 @@ class StaticCopy:
         )
         self._write("pages/papers.html", "papers", papers=numbered)
         readings = self._readings().defer("text", "html").order_by("-meets_at", "pk")
-        self._write("index.html", "index", months=months, readings=readings)
+        self._write("index.html", "index", months=months, readings=readings, deleted=self.deleted)
 
     def _readings(self) -> QuerySet[Reading]:
         return Reading.objects.visible_to(self.viewer).with_papers().select_related("leader")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
-from posts.models import Attachment, Comment, Post, Tag
+from posts.models import Attachment, Comment, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
 from readinggroup.groups.models import Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
@@ -86,6 +86,11 @@ def _aliases(viewer: Viewer) -> QuerySet[Alias]:
 
 def _tags(viewer: Viewer) -> QuerySet[Tag]:
     return viewer.group.tags.filter(Exists(_posts(viewer).filter(tags=OuterRef("pk"))))
+
+
+def _posts_and_stand_ins(viewer: Viewer) -> QuerySet[Post]:
+    """A deleted post leaves emptied, to hold its comments."""
+    return Post.objects.visible_to(viewer) | deleted_with_comments(viewer)
 
 
 def _parts(viewer: Viewer) -> QuerySet[Part]:
@@ -184,8 +189,8 @@ TABLES = [
         "posts",
         Post,
         """kind author reading paper title takeaway text audience is_pinned published_at edited_at
-        import_key""",
-        _posts,
+        import_key is_emptied""",
+        _posts_and_stand_ins,
     ),
     Table("post_tags", Post.tags.through, "post tag", _under(Post.tags.through, "post", _posts)),
     Table(

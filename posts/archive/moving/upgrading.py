@@ -13,6 +13,10 @@ def _readings(read: Reader) -> Iterator[Record]:
     return (reading | {"announcement_owed": False} for reading in read("readings"))
 
 
+def _posts(read: Reader) -> Iterator[Record]:
+    return (post | {"is_emptied": False} for post in read("posts"))
+
+
 def _completions(read: Reader) -> Iterator[Record]:
     steps = {"commentary": ["claim", "commentary"], "reflection": ["reflection"]}
     times = defaultdict(list)
@@ -46,4 +50,5 @@ FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
     "settled_duties": lambda read: iter(()),
     "suggestions": _suggestions,
     "reasons": _reasons,
+    "posts": _posts,
 }

@@ -50,8 +50,8 @@ def sitemap(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if group.privacy == Privacy.PRIVATE:
         raise Http404
     public = Viewer(group)
-    posts = Post.objects.visible_to(public).only("group", "kind", "title").order_by("pk")
-    page = page_of(request, posts, POSTS_PER_SITEMAP)
+    posts = Post.objects.visible_to(public).only("group", "kind", "title", "deleted_at")
+    page = page_of(request, posts.order_by("pk"), POSTS_PER_SITEMAP)
     readings = Reading.objects.visible_to(public).only("group", "meets_at")
     rows = [*page] if page.has_previous else [group, *readings, *page]
     urls = [absolute(row.get_absolute_url()) for row in rows]

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from posts.models import Comment, Kind, Post, Tag, comment_url
+from posts.models import Comment, Kind, Post, Tag, comment_url, deleted_with_comments
 from readinggroup.groups.models import Member
 from readinggroup.groups.prepared import rows_by_id
 from readinggroup.groups.viewer import Viewer
@@ -152,10 +152,17 @@ def _visible(viewer: Viewer, ids: dict[str, list[int]]) -> dict[tuple[str, int],
     if ids["paper"]:
         for paper in Paper.objects.visible_to(viewer).filter(pk__in=ids["paper"]):
             headings["paper", paper.pk] = Heading("paper", str(paper), paper.get_absolute_url())
-    for pk, name, parent_key in comments:
-        if parent := headings.get(parent_key):
-            title = gettext("Comment on “%(title)s”") % {"title": parent.title}
-            headings["comment", pk] = Heading("comment", title, comment_url(parent.url, pk), name)
+    unseen = [key[1] for *_, key in comments if key[0] == "post" and key not in headings]
+    deleted = deleted_with_comments(viewer).in_bulk(unseen) if unseen else {}
+    for pk, name, (kind, parent_id) in comments:
+        if parent := headings.get((kind, parent_id)):
+            title, page = gettext("Comment on “%(title)s”") % {"title": parent.title}, parent.url
+        elif kind == "post" and parent_id in deleted:
+            title = gettext("Comment on a deleted post")
+            page = deleted[parent_id].get_absolute_url()
+        else:
+            continue
+        headings["comment", pk] = Heading("comment", title, comment_url(page, pk), name)
     return headings
 
 

@@ -12,8 +12,9 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 
-from posts.models import Post, PostQuerySet, Tag
+from posts.models import Post, PostQuerySet, Tag, deleted_with_comments
 from posts.summary.published import fill_in_summaries
+from posts.threads import thread_html
 from readinggroup.groups.access import group_page
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
@@ -105,7 +106,7 @@ def person(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
 @require_safe
 def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     if not (posts := _post(viewer, pk)):
-        raise Http404
+        return _deleted_post(request, viewer, pk)
     fill_in_summaries(posts, viewer)
     [found] = posts
     if found.reading:
@@ -115,6 +116,13 @@ def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     if viewer.member is None:
         context["preview"] = Truncator(plain_text(found.html)).chars(PREVIEW_LENGTH)
     return render(request, "pages/post.html", context)
+
+
+def _deleted_post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    found = get_object_or_404(deleted_with_comments(viewer), pk=pk)
+    thread = thread_html(found, viewer, reply_url="", whole=request.GET.get("comments") == "all")
+    context = {"section": "posts", "post": found, "thread": thread}
+    return render(request, "pages/deleted_post.html", context)
 
 
 @prepared

@@ -60,7 +60,9 @@ def build_term(slug="lab"):
     suggest_paper(actor=mia, paper="Herding Goats by Gradient", reason="It is short.")
     claim = claim_paper(actor=mia, reading=reading, paper="Wool Priors", remark="A classic.")
 
-    trashed = publish_post(actor=lee, kind="commentary", reading=reading, text="PRIVATE is binned.")
+    trashed = publish_post(
+        actor=lee, kind="commentary", reading=reading, title="PRIVATE", text="PRIVATE is binned."
+    )
     post = publish_post(
         actor=mia,
         kind="commentary",
@@ -72,7 +74,7 @@ def build_term(slug="lab"):
     post.tags.add(group.tags.create(name="Wool", slug="wool"))
     toggle_mark(actor=ada, post=post)
     publish_summary(actor=lee, reading=reading)
-    add_comment(actor=ada, on=trashed, text="PRIVATE with its post.")
+    add_comment(actor=ada, on=trashed, text="It outlives its post.")
     delete_writing(actor=lee, writing=trashed)
 
     binned = add_comment(actor=lee, on=post, text="PRIVATE comment.")
@@ -81,12 +83,13 @@ def build_term(slug="lab"):
     question = add_comment(actor=ada, on=post, text="Which breed?")
     add_comment(actor=mia, on=post, text="Huacaya.", parent=question)
     add_comment(actor=mia, on=reading, text="Is there tea?")
+    gone = cast.make_post(ada, "PRIVATE, deleted.", deleted_at=timezone.now())
     publish_post(
         actor=ada,
         kind="note",
         title="Links",
         text=f"[post]({post.get_absolute_url()}) [talk]({question.get_absolute_url()}) "
-        f"{settings.SITE_URL}{reading.get_absolute_url()} [gone]({trashed.get_absolute_url()}) "
+        f"{settings.SITE_URL}{reading.get_absolute_url()} [gone]({gone.get_absolute_url()}) "
         f"https://elsewhere.example/g/{slug}/posts/{post.pk}/ [^1]\n\n[^1]: A footnote.",
     )
 

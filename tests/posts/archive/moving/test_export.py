@@ -28,7 +28,7 @@ def test_the_zip_has_every_table_the_files_and_bibtex(term):
     manifest = json.loads(entries["group.json"])
     assert manifest["version"] == 2
     assert all(manifest["counts"].values())
-    assert manifest["counts"]["posts"] == 3
+    assert manifest["counts"]["posts"] == 4
     assert entries["files/paper-1.pdf"] == b"%PDF sheep"
     assert b"@misc{ota2020counting" in entries["papers.bib"]
 
@@ -49,8 +49,8 @@ def test_the_pages_link_only_to_what_is_in_the_zip_and_show_no_address(term):
         assert "@example.org" not in page
         for link in re.findall(r'(?:href|src)="(?!https://elsewhere)([^"#]+)', page):
             assert posixpath.normpath(posixpath.join(posixpath.dirname(name), link)) in entries
-    assert "alpacas outnumber sheep" in pages["pages/post-2.html"]  # The summary quotes it.
-    assert 'href="../pages/post-1.html#comment-2"' in pages["pages/post-3.html"]
+    assert "alpacas outnumber sheep" in pages["pages/post-3.html"]  # The summary quotes it.
+    assert 'href="../pages/post-2.html#comment-3"' in pages["pages/post-4.html"]
 
 
 def test_a_file_that_the_storage_has_lost_is_passed_over(term):

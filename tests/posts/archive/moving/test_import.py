@@ -57,14 +57,14 @@ def test_long_tables_are_cut_into_sheets_and_come_back_whole(member):
 def test_under_a_new_name_links_files_and_search_work(term, signed_in, api):
     group = imported(exported(term))
     user = prove_address("ada@example.org")
-    client, post = signed_in(user), group.posts.get(kind="commentary")
+    client, post = signed_in(user), group.posts.published().get(kind="commentary")
     figure = group.attachments.get(post=post)
     assert f'src="/g/moved/files/{figure.key}/"' in client.get(post.get_absolute_url()).text
     assert client.get(figure.get_absolute_url()).status_code == 200
     links = group.posts.get(title="Links").html
     assert f'href="{group.comments.get(text="Which breed?").get_absolute_url()}"' in links
     assert f'href="http://testserver{group.readings.get().get_absolute_url()}"' in links
-    assert 'href="/g/moved/posts/0-commentary/"' in links
+    assert 'href="/g/moved/posts/0/"' in links
     assert "https://elsewhere.example/g/lab/posts/" in links
     assert "alpacas" in client.get(group.posts.get(kind="summary").get_absolute_url()).text
     for word in ("alpacas", "huacaya", "section", "goats"):
@@ -97,14 +97,14 @@ def test_what_was_due_on_the_old_site_is_not_sent_to_those_who_sign_in_at_once(e
 
 def test_html_is_made_afresh_from_the_text(entries):
     attack = "<script>alert(1)</script>"
-    group = imported(edited(entries, "data/posts-1.json", text=f"*Hi* {attack}", html=attack))
-    html = group.posts.get(kind="commentary").html
+    group = imported(edited(entries, "data/comments-1.json", text=f"*Hi* {attack}", html=attack))
+    html = group.comments.earliest("pk").html
     assert html.startswith("<p><em>Hi</em> &lt;script&gt;")
 
 
 def test_a_zip_that_was_unpacked_and_packed_again_is_read(entries):
     repacked = {f"lab copy/{name}": content for name, content in entries.items()}
-    assert imported(repacked | {"__MACOSX/lab copy/._group.json": b"\0"}).posts.count() == 3
+    assert imported(repacked | {"__MACOSX/lab copy/._group.json": b"\0"}).posts.count() == 4
 
 
 def test_the_command_says_how_to_let_an_admin_in(entries, tmp_path):
