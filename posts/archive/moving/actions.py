@@ -15,10 +15,14 @@ from .models import Disposal, Export
 SWEEP = "posts.archive.moving.tasks.move_due"
 
 
-def request_export(*, actor: Member) -> None:
-    """A worker writes the zip. Asking again while it does changes nothing."""
+def request_export(*, actor: Member, seen: int | None = None) -> None:
+    """A worker writes the zip. Asking again while it does changes nothing.
+
+    `seen` is the id of the export that the page showed, or 0. Any other is newer, and is kept.
+    """
     authorise(actor, admin=True, even_archived=True)
-    erase_rows(Export.objects.filter(group=actor.group, is_finished=True))
+    finished = Export.objects.filter(group=actor.group, is_finished=True)
+    erase_rows(finished if seen is None else finished.filter(pk=seen))
     with transaction.atomic():
         Export.objects.get_or_create(group=actor.group)
         wake(SWEEP)
@@ -30,8 +34,10 @@ def delete_group(*, actor: Member, slug: str) -> None:
     authorise(actor, admin=True, even_archived=True)
     if slug.strip().lower() != actor.group.slug.lower():
         raise ValidationError({"slug": _("Type “%s” to delete the group.") % actor.group.slug})
-    archived = Group.objects.filter(pk=actor.group_id).exclude(archived_at=None)
-    if not archived.update(**hidden(), chat_webhook=""):
+    group = Group.objects.filter(pk=actor.group_id, slug=actor.group.slug)
+    if not group.exclude(archived_at=None).update(**hidden(), chat_webhook=""):
+        if not group.exists():
+            return  # Another click got here first.
         raise ValidationError(_("Archive the group first, under “End of term”."))
     now = timezone.now()
     actor.group.members.update(user=None, email="", removed_at=now)

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core import signing
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -9,9 +10,10 @@ from django.views.decorators.http import require_safe
 
 from readinggroup.accounts.sessions import is_recent
 from readinggroup.accounts.views.account import sign_in_again
+from readinggroup.addresses import ids_among
 from readinggroup.forms import refusals_on
 from readinggroup.groups.access import admin_page
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Group, Member
 
 from . import actions
 from .models import Export
@@ -27,7 +29,8 @@ class DeletionForm(forms.Form):
 @admin_page
 def export(request: HttpRequest, admin: Member) -> HttpResponse:
     if request.method == "POST":
-        actions.request_export(actor=admin)
+        seen = ids_among(request.POST.get("seen", ""))
+        actions.request_export(actor=admin, seen=seen[0] if seen else None)
         return redirect(request.path)
     latest = Export.objects.filter(group=admin.group).first()
     return render(request, "archive/export.html", {"export": latest})
@@ -47,14 +50,37 @@ def download_export(request: HttpRequest, admin: Member) -> HttpResponseBase:
     return FileResponse(content, as_attachment=True, filename=name, headers=headers)
 
 
+def delete_group(request: HttpRequest, slug: str) -> HttpResponseBase:
+    """A second click finds no group to be an admin of, so the form says which one it was for."""
+    try:
+        return _delete_group(request, slug)
+    except Http404:
+        try:
+            pk, name = signing.loads(request.POST.get("group", ""), salt=_salt(request))
+        except signing.BadSignature:
+            raise Http404 from None
+        if Group.objects.filter(pk=pk, slug=slug).exists():
+            raise
+        return _deleted(request, name)
+
+
 @admin_page
-def delete_group(request: HttpRequest, admin: Member) -> HttpResponse:
+def _delete_group(request: HttpRequest, admin: Member) -> HttpResponse:
     if request.method == "POST" and not is_recent(request):
         return sign_in_again(request)
     form = DeletionForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
             actions.delete_group(actor=admin, **form.cleaned_data)
-            messages.success(request, _("%s is deleted.") % admin.group)
-            return redirect("groups:index")
-    return render(request, "archive/delete_group.html", {"form": form})
+            return _deleted(request, admin.group.name)
+    signed = signing.dumps([admin.group_id, admin.group.name], salt=_salt(request))
+    return render(request, "archive/delete_group.html", {"form": form, "signed_group": signed})
+
+
+def _salt(request: HttpRequest) -> str:
+    return f"delete-group:{request.user.pk}:{request.path}"
+
+
+def _deleted(request: HttpRequest, name: str) -> HttpResponse:
+    messages.success(request, _("%s is deleted.") % name)
+    return redirect("groups:index")

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from bs4 import BeautifulSoup
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -151,3 +152,41 @@ def test_a_deleted_group_goes_at_once_and_leaves_nothing(term, outsider, signed_
     assert list(kept.group.posts.all()) == [kept]
     assert not stored_files()
     assert "alpaca" not in whole_database()
+
+
+def hidden_fields(response):
+    fields = BeautifulSoup(response.text, "html.parser").select("main input[type=hidden]")
+    return {field["name"]: field["value"] for field in fields}
+
+
+def test_a_second_click_keeps_the_zip_that_the_first_made(admin, signed_in):
+    client, made = signed_in(admin), set()
+    for _ in range(2):
+        form = hidden_fields(client.get(PAGE))
+        for _ in range(2):
+            client.post(PAGE, form)
+            move_due()
+            made.add(Export.objects.get().file.name)
+    assert len(made) == 2
+
+
+def test_deleting_a_group_twice_says_so_twice_but_only_to_its_admin(
+    admin, outsider, signed_in_lately
+):
+    Group.objects.update(archived_at=timezone.now())
+    client, url = signed_in_lately(admin), "/g/lab/settings/delete/"
+    form = hidden_fields(client.get(url)) | {"slug": "lab"}
+    client.post(url, form, follow=True)
+    assert "Language Lab is deleted" in client.post(url, form, follow=True).text
+    move_due()
+    assert "Language Lab is deleted" in client.post(url, form, follow=True).text
+    assert signed_in_lately(outsider).post(url, form).status_code == 404
+    assert client.get(url).status_code == 404
+
+
+def test_a_former_admin_is_not_told_that_a_living_group_is_deleted(admin, signed_in_lately):
+    Group.objects.update(archived_at=timezone.now())
+    client, url = signed_in_lately(admin), "/g/lab/settings/delete/"
+    form = hidden_fields(client.get(url)) | {"slug": "lab"}
+    admin.group.members.update(removed_at=timezone.now())
+    assert client.post(url, form).status_code == 404
