@@ -9,10 +9,12 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
+from readinggroup.groups.content import Audience
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
+from .file_audiences import files_to_decide, is_on_the_web
 from .fingerprints import fingerprint
 from .models import Comment, Post
 
@@ -40,13 +42,19 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     locale = translation.get_language(), timezone.get_current_timezone_name(), timezone.now().year
     has_earlier, urls = len(rows) == limit, (on.get_absolute_url(), reply_url)
     has_buttons = viewer.member is not None and not viewer.group.archived_at
-    rights = reader, viewer.is_admin, has_buttons
+    tells_of_files = has_buttons and reader is not None and is_on_the_web(on)
+    rights = reader, viewer.is_admin, has_buttons, tells_of_files
     key = fingerprint("thread", rows, has_earlier, urls, rights, locale)
     html: SafeString | None = cache.get(key)
     if html is None:
-        comments = _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
+        shown = _visible(viewer, under).filter(pk__range=(rows[-1][0], rows[0][0]))
+        comments = list(shown.select_related("author").defer("text").order_by("created_at", "pk"))
+        for comment in comments:
+            comment.on = on
+            if tells_of_files and comment.author_id == me and comment.audience == Audience.PUBLIC:
+                comment.files = files_to_decide(comment)  # type: ignore[attr-defined]
         context = {
-            "threads": _threads(on, comments),
+            "threads": _threads(comments),
             "has_earlier": has_earlier,
             "slug": viewer.group.slug,
             "reply_url": reply_url,
@@ -68,10 +76,9 @@ def _versions(viewer: Viewer, under: tuple[str, int], limit: int | None) -> Quer
     return _visible(viewer, under).values_list("pk", "version", "author", "author__name")[:limit]
 
 
-def _threads(on: Post | Reading, comments: QuerySet[Comment]) -> list[Thread]:
+def _threads(comments: list[Comment]) -> list[Thread]:
     threads: dict[int, Thread] = {}
-    for comment in comments.select_related("author").defer("text").order_by("created_at", "pk"):
-        comment.on = on
+    for comment in comments:
         thread = threads.setdefault(comment.parent_id or comment.pk, Thread())
         if comment.parent_id:
             thread.replies.append(comment)

@@ -1,6 +1,7 @@
 from .attachments import Attachment
 from .comments import COMMENT_LENGTH, Comment, CommentQuerySet, comment_url, deleted_with_comments
 from .drafts import Draft
+from .file_links import FILE_ADDRESS, FileLink
 from .posts import (
     LINE_LENGTH,
     POST_LENGTH,
@@ -18,6 +19,7 @@ from .writing import TRASH_KEEPS
 
 __all__ = [
     "COMMENT_LENGTH",
+    "FILE_ADDRESS",
     "LINE_LENGTH",
     "POST_LENGTH",
     "TAG_LENGTH",
@@ -27,6 +29,7 @@ __all__ = [
     "CommentQuerySet",
     "Draft",
     "FailedRendering",
+    "FileLink",
     "Kind",
     "Post",
     "PostQuerySet",

@@ -11,8 +11,7 @@ from readinggroup.groups.models import Group, Member, Privacy
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
-from .comments import Comment
-from .posts import Post
+from .file_links import FileLink
 
 
 def new_file_key() -> str:
@@ -26,16 +25,15 @@ def stored_name(attachment: "Attachment", uploaded_name: str) -> str:
 
 class AttachmentQuerySet(GroupQuerySet["Attachment"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """A file goes with its post, comment or reading. Until it has one it is the uploader's."""
-        seen = Q(Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))))
-        seen |= Q(Exists(Comment.objects.visible_to(viewer).filter(pk=OuterRef("comment"))))
+        """A file is seen with its reading, with any text that shows it, and by its uploader."""
+        seen = Q(Exists(FileLink.objects.visible_to(viewer).filter(attachment=OuterRef("pk"))))
         seen |= Q(Exists(Reading.objects.visible_to(viewer).filter(pk=OuterRef("reading"))))
         if viewer.member:
             seen |= Q(uploader=viewer.member)
         return self.under_visible_parents(viewer).filter(seen)
 
     def under_visible_parents(self, viewer: Viewer) -> Self:
-        """The rest of `visible_to`, for an owner that the viewer is known to see."""
+        """The rest of `visible_to`, for a reading that the viewer is known to see."""
         if viewer.member:
             return self.in_group(viewer.group)
         if viewer.group.privacy == Privacy.PRIVATE:
@@ -43,19 +41,17 @@ class AttachmentQuerySet(GroupQuerySet["Attachment"]):
         return self.in_group(viewer.group).filter(audience=Audience.PUBLIC)
 
     def loose(self) -> Self:
-        return self.filter(post=None, comment=None, reading=None)
+        return self.filter(reading=None, links=None)
 
 
 class Attachment(models.Model):
-    """A figure or a document. It belongs to a reading, or to the text that links to it."""
+    """A figure or a document. It is on a reading, or texts link to it."""
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="attachments")
     uploader = models.ForeignKey(Member, models.RESTRICT, related_name="attachments")
-    # A file that loses its owner is loose, and `tidy` then deletes it from the storage too.
-    post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="attachments")
-    comment = models.ForeignKey(Comment, models.SET_NULL, null=True, related_name="attachments")
+    # A file with no reading and no link is loose, and `tidy` then deletes it from the storage too.
     reading = models.ForeignKey(Reading, models.SET_NULL, null=True, related_name="attachments")
-    # Can only narrow its owner's audience: a paper on a public reading stays in the group.
+    # Can only narrow who sees it: a paper in a public post stays in the group.
     audience = models.CharField(max_length=6, choices=Audience, default=Audience.PUBLIC)
 
     # Texts link to the key, which unlike the id survives a move to another site.
@@ -64,6 +60,8 @@ class Attachment(models.Model):
     file = models.FileField(upload_to=stored_name)
     content_type = models.CharField(max_length=100)
     size = models.PositiveIntegerField()
+    # Of the name and bytes as they were sent, so that a double click adds nothing.
+    digest = models.CharField(max_length=64, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = AttachmentQuerySet.as_manager()

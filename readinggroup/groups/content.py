@@ -5,6 +5,7 @@ from typing import Any, Self, TypeVar
 from django.apps import apps
 from django.db import models
 from django.db.models.fields.related_lookups import RelatedExact
+from django.dispatch import Signal
 from django.utils.safestring import SafeString, mark_safe
 
 from readinggroup import markup
@@ -12,6 +13,9 @@ from readinggroup import markup
 from .models import Group, Privacy
 
 Row = TypeVar("Row", bound=models.Model)
+
+# `actor` has saved the text of `content`, a reading or a claim. It is sent in the same transaction.
+text_saved = Signal()
 
 
 class Audience(models.TextChoices):

@@ -14,6 +14,9 @@ from posts.tasks import tidy
 from readinggroup.groups.models import Group
 from tests import cast
 
+from .archive.moving.term import stored_files
+from .racing import at_once
+
 
 def picture(name="plot.png", mode="RGB", size=(30, 10), colour=0, **options):
     data = BytesIO()
@@ -119,7 +122,7 @@ def test_a_figure_is_exactly_as_visible_as_its_post(signed_in, client, group, me
 def test_files_can_be_attached_without_scripts(tab):
     tab().send(text="See:", files=[picture(), slides()])
     post = Post.objects.get()
-    assert post.attachments.count() == 2
+    assert post.file_links.count() == 2
     assert "<img" in post.html
 
 
@@ -147,7 +150,7 @@ def test_a_readings_file_is_public_only_by_choice(signed_in, client, member, pee
 def test_unused_files_go_but_not_those_in_a_draft(
     tab, member, time_machine, django_capture_on_commit_callbacks
 ):
-    unused, drafted, trashed = (upload_file(actor=member, file=picture()) for _ in range(3))
+    unused, drafted, trashed = (upload_file(actor=member, file=picture(f"{n}.png")) for n in "abc")
     tab().autosave(text=drafted.markdown)
     post = actions.publish_post(actor=member, kind="note", text=trashed.markdown)
     actions.delete_writing(actor=member, writing=post)
@@ -157,3 +160,41 @@ def test_unused_files_go_but_not_those_in_a_draft(
     assert list(Attachment.objects.all()) == [drafted]
     kept = [each.file.storage.exists(each.file.name) for each in (unused, drafted, trashed)]
     assert kept == [False, True, False]
+
+
+def test_a_double_click_uploads_once(signed_in, member, reading):
+    client = signed_in(member)
+    for url in ("/g/lab/write/upload/", f"/g/lab/readings/{reading.pk}/files/"):
+        first, second = (client.post(url, {"files": [slides(), picture()]}) for _ in range(2))
+        assert (first.status_code, first.content) == (second.status_code, second.content)
+    assert (Attachment.objects.count(), reading.attachments.count()) == (4, 2)
+
+
+def test_uploads_at_the_same_moment_store_one_file(transactional_db, member, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    assert len(set(at_once(lambda: upload_file(actor=member, file=picture())))) == 1
+    assert len(stored_files()) == 1
+
+
+def test_another_file_member_or_day_is_a_new_upload(member, peer, time_machine):
+    upload_file(actor=member, file=slides())
+    upload_file(actor=member, file=slides(data=b"%PDF-1.5"))
+    upload_file(actor=peer, file=slides())
+    time_machine.move_to(timezone.now() + timedelta(days=1))
+    upload_file(actor=member, file=slides())
+    assert Attachment.objects.count() == 4
+
+
+@pytest.mark.parametrize("is_in_a_post", [False, True])
+def test_deleting_a_file_twice_is_once_and_breaks_nobody_elses_post(
+    signed_in, leader, member, reading, is_in_a_post
+):
+    file = upload_file(actor=member, file=slides(), reading=reading)
+    if is_in_a_post:
+        actions.publish_post(actor=member, kind="note", text=file.markdown)
+    client, page = signed_in(leader), f"/g/lab/readings/{reading.pk}/files/"
+    url = f"{file.get_absolute_url()}delete/?next={page}"
+    assert url in client.get(page).text
+    assert [client.post(url).url for _ in range(2)] == [page, page]
+    assert not reading.attachments.exists()
+    assert opens(client, file) == is_in_a_post

@@ -22,7 +22,9 @@ pytestmark = pytest.mark.site
 MADE_AFRESH = {"django_", "auth_", "sqlite_", "search_", "hosting_", "progress_round"}
 # Columns whose content lives elsewhere today. A check below finds each in its new home.
 MOVED = {"outbox_message.composer", "outbox_message.arguments", "suggestions_suggestion.reason"}
-MOVED_IN_EXPORT = {"suggestions.reason"}
+MOVED |= {f"posts_attachment.{column}" for column in ("post_id", "comment_id", "audience")}
+MOVED_IN_EXPORT = {"suggestions.reason", "attachments.post", "attachments.comment"}
+MOVED_IN_EXPORT |= {"attachments.audience"}
 
 # Run inside the site. The chat's host is invented, so its messages are written but not posted.
 SEND = """
@@ -47,10 +49,11 @@ print(json.dumps(pages))
 ADA, MIA = FACTS["logins"].values()
 
 
-def browse(site, **requests):
-    """Each request is a login's key or an address, a path, and headers. All must succeed."""
+def browse(site, refused=(), **requests):
+    """Each request is a login's key or an address, a path, and headers. `refused` get a 403."""
     pages = json.loads(site.shell(BROWSE.format(requests=requests)))
-    assert {name: status for name, (status, _) in pages.items()} == dict.fromkeys(pages, 200)
+    expected = dict.fromkeys(pages, 200) | dict.fromkeys(refused, 403)
+    assert {name: status for name, (status, _) in pages.items()} == expected
     return {name: text for name, (_, text) in pages.items()}
 
 
@@ -65,6 +68,8 @@ def check_group(site, admin, member):
         search=(member, "/g/lab/search/?q=herds", {}),
         suggestions=(member, "/g/lab/suggestions/", {}),
         paper=(admin, files["cats.pdf"], {}),
+        paper_from_outside=("", files["cats.pdf"], {}),
+        refused=["paper_from_outside"],
         figure=("", files["plot.png"], {}),
         slides=("", files["slides.pdf"], {}),
     )
@@ -75,6 +80,11 @@ def check_group(site, admin, member):
     assert "It has a good proof." in pages["suggestions"]
     assert "I could lead it." in pages["suggestions"]
     assert pages["paper"] == "%PDF-1.4 cats"
+    assert pages["slides"] == "%PDF-1.4 slides"
+
+    # The figure belonged to this post, and a note shows it too.
+    site.shell('Post.objects.filter(title="On cats").update(audience="group")')
+    assert "PNG" in browse(site, figure=("", files["plot.png"], {}))["figure"]
 
 
 def check_site(site, tmp_path, *, but=frozenset()):

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import FileField, Model
 
-from posts.models import Attachment, Post
+from posts.models import Attachment, FileLink, Post
 from readinggroup.groups.models import Group
 from readings.papers.export import bibtex
 from readings.papers.models import Alias, Paper
@@ -98,13 +98,26 @@ class _Writer:
         return count
 
     def _records(self, table: Table) -> Iterator[Record]:
-        for batch in in_batches(table.rows(self.viewer)):
-            for row in batch:
-                if isinstance(row, Post) and row.deleted_at:
-                    row = row.emptied()
-                record = self._record(table, row)
-                if not isinstance(row, Attachment) or record["file"]:
-                    yield record
+        rows = (row for batch in in_batches(table.rows(self.viewer)) for row in batch)
+        if table.model is Attachment:
+            yield from self._records_of_files(table, rows)
+            return
+        for row in rows:
+            if isinstance(row, Post) and row.deleted_at:
+                yield self._record(table, row.emptied())
+            elif not isinstance(row, FileLink) or row.attachment_id in self.numbers[Attachment]:
+                yield self._record(table, row)
+
+    def _records_of_files(self, table: Table, rows: Iterable[Model]) -> Iterator[Record]:
+        """One that the storage has lost is left out, so they are numbered as they are found."""
+        numbers = self.numbers[Attachment] = {}
+        for row in rows:
+            numbers[row.pk] = len(numbers) + 1
+            record = self._record(table, row)
+            if record["file"]:
+                yield record
+            else:
+                del numbers[row.pk]
 
     def _record(self, table: Table, row: Model) -> Record:
         record = {"id": self.numbers[table.model][row.pk]} if table.is_numbered else {}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
-from posts.models import Attachment, Comment, Post, Tag, deleted_with_comments
+from posts.models import Attachment, Comment, FileLink, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
 from readinggroup.groups.models import Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
@@ -202,8 +202,14 @@ TABLES = [
     Table(
         "attachments",
         Attachment,
-        "uploader post comment reading audience key name file content_type size created_at",
+        "uploader reading audience key name file content_type size created_at",
         _visible(Attachment),
+    ),
+    Table(
+        "file_links",
+        FileLink,
+        "attachment post comment reading claim source is_borrowed audience",
+        lambda viewer: FileLink.objects.filter(attachment__group=viewer.group).visible_to(viewer),
     ),
     Table("marks", Mark, "member post", _under(Mark, "post", _posts)),
     Table(

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from posts.models import FILE_ADDRESS
+
 from .tables import Record
 
 # Gives the old zip's records of a table, by the table's name.
@@ -44,6 +46,37 @@ def _reasons(read: Reader) -> Iterator[Record]:
             yield {"suggestion": each["id"], "member": member, "text": line}
 
 
+def _attachments(read: Reader) -> Iterator[Record]:
+    """A PDF in a text was as public as that text."""
+    for number, file in enumerate(read("attachments"), start=1):
+        is_paper = file["content_type"] == "application/pdf" and file["reading"] is None
+        yield file | {"id": number, "audience": "group" if is_paper else file["audience"]}
+
+
+def _file_links(read: Reader) -> Iterator[Record]:
+    """A file belonged to the first text that showed it."""
+    files = {file["key"]: file for file in _attachments(read)}
+    nowhere = dict.fromkeys(["post", "comment", "reading", "claim", "source"])
+    for text, writer, where in _texts(read):
+        for key in sorted(files.keys() & FILE_ADDRESS.findall(text)):
+            is_own = files[key]["uploader"] == writer
+            reach = {"is_borrowed": not is_own, "audience": "public" if is_own else "group"}
+            yield nowhere | where | reach | {"attachment": files[key]["id"]}
+
+
+def _texts(read: Reader) -> Iterator[tuple[str, int | None, Record]]:
+    """Each with its writer, and the fields by which a link names it."""
+    writers = {"post": "author", "comment": "author", "reading": "leader", "claim": "member"}
+    for kind, writer in writers.items():
+        for row in read(f"{kind}s"):
+            yield row["text"], row[writer], {kind: row["id"]}
+    authors = {post["id"]: post["author"] for post in read("posts")}
+    sources = {quote["part"]: quote["post"] for quote in read("summary_quotes")}
+    for part in read("summary_parts"):
+        summary = part["published_in"]
+        yield part["text"], authors[summary], {"post": summary, "source": sources.get(part["id"])}
+
+
 FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
     "readings": _readings,
     "completions": _completions,
@@ -51,4 +84,6 @@ FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
     "suggestions": _suggestions,
     "reasons": _reasons,
     "posts": _posts,
+    "attachments": _attachments,
+    "file_links": _file_links,
 }

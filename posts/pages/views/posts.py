@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 
+from posts.file_audiences import files_to_decide, is_on_the_web
 from posts.models import Post, PostQuerySet, Tag, deleted_with_comments
 from posts.summary.published import fill_in_summaries
 from posts.threads import thread_html
@@ -115,6 +116,8 @@ def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     context: dict[str, object] = {"section": "posts", "post": found, "tags": _tags(pk)}
     if viewer.member is None:
         context["preview"] = Truncator(plain_text(found.html)).chars(PREVIEW_LENGTH)
+    elif viewer.member.pk == found.author_id and not viewer.group.archived_at:
+        context["files"] = files_to_decide(found) if is_on_the_web(found) else []
     return render(request, "pages/post.html", context)
 
 

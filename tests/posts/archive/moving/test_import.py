@@ -58,7 +58,7 @@ def test_under_a_new_name_links_files_and_search_work(term, signed_in, api):
     group = imported(exported(term))
     user = prove_address("ada@example.org")
     client, post = signed_in(user), group.posts.published().get(kind="commentary")
-    figure = group.attachments.get(post=post)
+    figure = group.attachments.get(links__post=post)
     assert f'src="/g/moved/files/{figure.key}/"' in client.get(post.get_absolute_url()).text
     assert client.get(figure.get_absolute_url()).status_code == 200
     links = group.posts.get(title="Links").html

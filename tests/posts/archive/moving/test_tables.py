@@ -14,6 +14,7 @@ MODELS_LEFT_OUT = {
 }
 FIELDS_LEFT_OUT = {
     "made afresh": "id group html renderer_version version title_key form_key duties_version",
+    "keeps out a double click": "Attachment.digest",
     "secret": "Group.chat_service Group.chat_webhook Member.invitation_key Member.feed_key",
     "of an account on the old site": "Member.user Member.invited_at",
     "of the trash, or of a draft": "deleted_at is_removed Part.is_dropped",
