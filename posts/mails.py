@@ -1,8 +1,10 @@
 """Mail about replies, mentions and removals."""
 
+from collections import defaultdict
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,35 +18,71 @@ from readinggroup.groups.viewer import Viewer
 from readinggroup.markup import plain_text
 from readinggroup.outbox.messages import Mail
 
-from .mentions import mentioned_in
-from .models import Comment, Post
+from .mentions import record_mentions
+from .models import Comment, MentionNotice, Post
 
 STILL_NEWS = timedelta(days=3)
 QUOTED_WORDS = 300
+MOST_MENTIONS_MAILED = 50
 MODELS: dict[str, type[Post] | type[Comment]] = {"post": Post, "comment": Comment}
 
 
 def queue_news_of(writing: Post | Comment, *, former_html: str) -> None:
-    """Tell those whom a text newly mentions or answers. Other edits send nothing."""
-    told = mentioned_in(writing.html, writing.group) - mentioned_in(former_html, writing.group)
-    if isinstance(writing, Comment) and not former_html:
-        told |= _answered_by(writing)
-    told.discard(writing.author_id)
-    if told:
-        kind = writing._meta.model_name
-        notify(
-            members=_members(writing.group_id, frozenset(told)),
-            key=f"news:{kind}:{writing.pk}",
-            composer=reply_or_mention,
-            expires_at=timezone.now() + STILL_NEWS,
-            kind=kind,
-            pk=writing.pk,
-        )
+    """Link a saved text's mentions, and tell those whom it newly mentions or answers."""
+    mentioned = set(record_mentions(writing, former_html=former_html)[:MOST_MENTIONS_MAILED])
+    answered = _answered_by(writing) if isinstance(writing, Comment) and not former_html else set()
+    if not (ids := (mentioned | answered) - {writing.author_id}):
+        return
+    told = [
+        member
+        for member in _members(writing.group_id, frozenset(ids))
+        if (member.pk in mentioned and _is_told_now(member, writing)) or member.pk in answered
+    ]
+    _queue_news(told, str(writing._meta.model_name), writing.pk)
+
+
+def _is_told_now(member: Member, writing: Post | Comment) -> bool:
+    """Not if they have been told before. Someone who has yet to join is told when they have."""
+    can_be_mailed = member.user is not None and member.user.email is not None
+    waiting = {} if can_be_mailed else {"is_waiting": True, "delays": 1}
+    _notice, is_new = writing.notices.get_or_create(member=member, defaults=waiting)
+    return is_new and can_be_mailed
+
+
+def queue_waiting_mentions() -> None:
+    """Tell those who could not read a text when it mentioned them, and now can."""
+    by_member = defaultdict(list)
+    for notice in MentionNotice.objects.waiting().select_related("member__group"):
+        by_member[notice.member].append(notice)
+    for member, notices in by_member.items():
+        for kind, model in MODELS.items():
+            by_text = {pk: each for each in notices if (pk := each.serializable_value(kind))}
+            visible: QuerySet[Post | Comment] = model.objects.visible_to(Viewer.of(member))
+            for pk in visible.filter(pk__in=by_text).values_list("pk", flat=True):
+                _release(by_text[pk], kind, pk)
+
+
+@transaction.atomic
+def _release(notice: MentionNotice, kind: str, pk: int) -> None:
+    unchanged = MentionNotice.objects.filter(pk=notice.pk, delays=notice.delays, is_waiting=True)
+    if unchanged.update(is_waiting=False):
+        _queue_news([notice.member], kind, pk, delays=notice.delays)
+
+
+def _queue_news(members: list[Member], kind: str, pk: int, *, delays: int = 0) -> None:
+    notify(
+        members=members,
+        key=f"late-news:{kind}:{pk}:{delays}" if delays else f"news:{kind}:{pk}",
+        composer=reply_or_mention,
+        expires_at=timezone.now() + STILL_NEWS,
+        kind=kind,
+        pk=pk,
+    )
 
 
 @prepared
 def _members(group_id: int, ids: frozenset[int]) -> QuerySet[Member]:
-    return Member.objects.filter(group=group_id, pk__in=sorted(ids))
+    return Member.objects.filter(group=group_id, pk__in=sorted(ids)).select_related("user")
 
 
 def _answered_by(comment: Comment) -> set[int]:
@@ -58,15 +96,18 @@ def _answered_by(comment: Comment) -> set[int]:
 
 @member_mail("reply_or_mention")
 def reply_or_mention(member: Member, *, kind: str, pk: int) -> Mail | None:
+    """A mention that cannot be told yet goes back to wait."""
     visible: QuerySet[Post | Comment] = MODELS[kind].objects.visible_to(Viewer.of(member))
     writing = visible.select_related("author").filter(pk=pk).first()
-    if writing is None:
+    is_mentioned = member.mentions.filter(**{kind: pk}).exists()
+    is_answered = isinstance(writing, Comment) and member.pk in _answered_by(writing)
+    if writing is None or not (is_mentioned or is_answered):
+        notices = MentionNotice.objects.filter(member=member, **{kind: pk})
+        notices.update(is_waiting=True, delays=F("delays") + 1)
         return None
-    if member.pk in mentioned_in(writing.html, member.group):
+    if is_mentioned:
         subject = _("%(name)s mentioned you: %(title)s")
-    elif isinstance(writing, Post):
-        return None
-    elif writing.parent_id:
+    elif isinstance(writing, Comment) and writing.parent_id:
         subject = _("%(name)s replied: %(title)s")
     else:
         subject = _("%(name)s commented: %(title)s")

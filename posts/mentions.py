@@ -1,36 +1,88 @@
-"""Finds the members whom a text mentions, as `@Ada Lovelace` or, if only one has it, `@Ada`."""
+"""Mentions of members: whom they mean, and what their writer is shown."""
 
-import re
-import unicodedata
-from collections import defaultdict
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
 
-from readinggroup.groups.models import Group
-from readinggroup.markup import plain_text
+from readinggroup import markup
+from readinggroup.groups.models import Group, Member
+from readinggroup.groups.viewer import Viewer
+from readinggroup.markup.mentions import prose_of, unclear_mentions, with_mentions, without_mentions
+from readinggroup.markup.names import Person, Roster, find_names
+from readinggroup.search import index
 
-NOT_PROSE = re.compile(r'<(code|blockquote)>.*?</\1>|<span class="math"[^<]*', re.DOTALL)
-MENTION = re.compile(r"(?<![a-zA-Z0-9_/])@(\w[^@\n]{0,100})")
-WORD = re.compile(r"\w+")
-MOST_MENTIONS = 50
-
-
-def mentioned_in(html: str, group: Group) -> set[int]:
-    """The members' ids. Code, formulas and quotations mention nobody."""
-    typed = MENTION.findall(plain_text(NOT_PROSE.sub("", html))) if "@" in html else []
-    if not typed:
-        return set()
-    members: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    first_names: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    for pk, name in group.members.current().values_list("pk", "name"):
-        members[_words(name)].add(pk)
-        first_names[_words(name.partition(" ")[0])].add(pk)
-    known = {name: pks for name, pks in first_names.items() if len(pks) == 1} | members
-    found: set[int] = set()
-    for words in map(_words, typed[:MOST_MENTIONS]):
-        beginnings = (words[:length] for length in range(len(words), 0, -1))
-        found.update(next((known[name] for name in beginnings if name in known), ()))
-    return found
+from .models import POST_LENGTH, Comment, Post
+from .models.writing import addresses_of, person_url
 
 
-def _words(text: str) -> tuple[str, ...]:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return tuple(WORD.findall("".join(c for c in letters if not unicodedata.combining(c))))
+def roster_of(group: Group) -> Roster:
+    """An imported blog's author who has no address is only a name, and cannot be mentioned."""
+    members = group.members.values_list("pk", "name", "removed_at", "email", "user")
+    return Roster(
+        Person(pk, name, is_present=not removed_at and bool(email or user))
+        for pk, name, removed_at, email, user in members
+    )
+
+
+def record_mentions(writing: Post | Comment, *, former_html: str) -> list[int]:
+    """Store whom a saved text mentions, and link them. Returns the ids of those who are new."""
+    html = without_mentions(writing.html)
+    if "@" not in html and "@" not in former_html:
+        return []
+    earlier = dict(writing.mentions.values_list("name", "member"))
+    meanings = roster_of(writing.group).meanings(prose_of(html), earlier)
+    if meanings != earlier:
+        writing.mentions.all().delete()
+        for name, member_id in meanings.items():
+            writing.mentions.create(name=name, member_id=member_id)
+    html = with_mentions(html, addresses_of(meanings, writing.group))
+    if html != writing.html:
+        writing.html = html
+        type(writing).objects.filter(pk=writing.pk).update(html=html)
+    return [pk for pk in dict.fromkeys(meanings.values()) if pk and pk not in earlier.values()]
+
+
+def preview_for(member: Member, text: str) -> dict[str, object]:
+    """The context of `posts/_preview.html`."""
+    html, group = markup.render(text[:POST_LENGTH]), member.group
+    unclear = []
+    if "@" in html:
+        roster = roster_of(group)
+        html = with_mentions(html, addresses_of(roster.meanings(prose_of(html), {}), group))
+        for name in unclear_mentions(html):
+            handles = roster.handles(like=name.removeprefix("@"))
+            unclear.append((name, [(each, person_url(group, pk)) for pk, each in handles.items()]))
+    return {"preview": html, "is_plain": markup.is_plain(html), "unclear": unclear}
+
+
+def names_for(member: Member) -> dict[str, object]:
+    """What the editor offers after `@`. A namesake has a number, and a hint of who they are."""
+    handles, hints = roster_of(member.group).handles(), {}
+    others = member.group.members.reachable().filter(pk__in=handles).exclude(pk=member.pk)
+    names = []
+    for pk, name in others.order_by("name", "pk").values_list("pk", "name"):
+        names.append(handles[pk])
+        if handles[pk] != name:
+            posts = Post.objects.visible_to(Viewer.of(member)).filter(author=pk)
+            latest = posts.order_by("-published_at").first()
+            hints[handles[pk]] = _("Wrote “%s”") % latest if latest else _("No posts yet")
+    return {"names": names, "hints": hints}
+
+
+def forget_mentions_of(member: Member, *, stand_in: str) -> None:
+    """Take a member's name out of each mention of them, whatever they were called then."""
+    texts = member.mentions.select_related("post", "comment")
+    for writing in {mention.post or mention.comment for mention in texts}:
+        assert writing is not None
+        meanings = dict(writing.mentions.values_list("name", "member"))
+        text = former_text = writing.text
+        for typed in reversed(list(find_names(text, meanings))):
+            if meanings[typed.key] == member.pk:
+                text = f"{text[: typed.start]}@{stand_in}{text[typed.end :]}"
+        writing.set_text(text)
+        unedited = type(writing).objects.filter(pk=writing.pk, text=former_text)
+        fields = {name: getattr(writing, name) for name in ("text", "html", "renderer_version")}
+        with transaction.atomic():
+            if unedited.update(version=F("version") + 1, **fields) and writing.is_searchable:
+                index.put(writing.search_document())
+    member.mentions.all().delete()

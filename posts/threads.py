@@ -43,7 +43,7 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
     has_earlier, urls = len(rows) == limit, (on.get_absolute_url(), reply_url)
     has_buttons = viewer.member is not None and not viewer.group.archived_at
     tells_of_files = has_buttons and reader is not None and is_on_the_web(on)
-    rights = reader, viewer.is_admin, has_buttons, tells_of_files
+    rights = me is None, reader, viewer.is_admin, has_buttons, tells_of_files
     key = fingerprint("thread", rows, has_earlier, urls, rights, locale)
     html: SafeString | None = cache.get(key)
     if html is None:
@@ -51,6 +51,7 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
         comments = list(shown.select_related("author").defer("text").order_by("created_at", "pk"))
         for comment in comments:
             comment.on = on
+            comment.show_to(viewer)
             if tells_of_files and comment.author_id == me and comment.audience == Audience.PUBLIC:
                 comment.files = files_to_decide(comment)  # type: ignore[attr-defined]
         context = {

@@ -2,6 +2,7 @@ from .attachments import Attachment
 from .comments import COMMENT_LENGTH, Comment, CommentQuerySet, comment_url, deleted_with_comments
 from .drafts import Draft
 from .file_links import FILE_ADDRESS, FileLink
+from .mentions import Mention, MentionNotice
 from .posts import (
     LINE_LENGTH,
     POST_LENGTH,
@@ -31,6 +32,8 @@ __all__ = [
     "FailedRendering",
     "FileLink",
     "Kind",
+    "Mention",
+    "MentionNotice",
     "Post",
     "PostQuerySet",
     "Revision",

@@ -1,22 +1,40 @@
 """What posts and comments share."""
 
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from readinggroup import markup
 from readinggroup.groups.content import Content
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Group, Member
+from readinggroup.groups.viewer import Viewer
+from readinggroup.markup.mentions import unclear_mentions, with_mentions, without_mentions
+from readinggroup.markup.names import Meanings
 from readinggroup.search.index import Document
 
 from ..fingerprints import fingerprint
 
+if TYPE_CHECKING:
+    from .mentions import Mention
+
 TRASH_KEEPS = timedelta(days=30)
 
 
+def person_url(group: Group, member_id: int) -> str:
+    """Without the name, which can change."""
+    return reverse("pages:person", args=[group.slug, member_id])
+
+
+def addresses_of(meanings: Meanings, group: Group) -> dict[str, str | None]:
+    return {name: person_url(group, pk) if pk else None for name, pk in meanings.items()}
+
+
 class Writing(Content):
+    mentions: "models.Manager[Mention]"
+
     # Rises with every change, so that pages can cache by it.
     version = models.PositiveIntegerField(default=1)
     edited_at = models.DateTimeField(null=True, blank=True)
@@ -50,7 +68,17 @@ class Writing(Content):
     def render(self, text: str) -> str:
         # The salt keeps footnote ids apart when a page shows the same text twice.
         salt = str(self.written_at.timestamp()) if self.written_at else ""
-        return markup.render(text, salt=salt)
+        html = markup.render(text, salt=salt)
+        if self.pk and "@" in html:
+            # Only saving a text decides whom its names mean, so rendering it again changes nobody.
+            meanings = dict(self.mentions.values_list("name", "member"))
+            return with_mentions(html, addresses_of(meanings, self.group))
+        return html
+
+    def show_to(self, viewer: Viewer) -> None:
+        """For an outsider, mentions lose their links, which say who is a member. Never save it."""
+        if viewer.member is None:
+            self.html = without_mentions(self.html)
 
     @property
     def written_at(self) -> datetime | None:
@@ -75,6 +103,11 @@ class Writing(Content):
     @property
     def is_plain(self) -> bool:
         return markup.is_plain(self.html)
+
+    @property
+    def unclear_mentions(self) -> list[tuple[str, None]]:
+        """As `posts/_unclear_mentions.html` takes them. Only the preview offers choices."""
+        return [(name, None) for name in unclear_mentions(self.html)]
 
     @property
     def gone_at(self) -> datetime | None:

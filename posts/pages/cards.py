@@ -70,6 +70,7 @@ def render_cards(listed: Sequence[Card], viewer: Viewer) -> dict[Card, SafeStrin
             .in_bulk([card.pk for card in missing])
         )
         for post in posts.values():
+            post.show_to(viewer)
             if post.pk in summaries:
                 summaries[post.pk].fill_in(post)
             if post.reading:

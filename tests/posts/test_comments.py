@@ -4,11 +4,9 @@ import pytest
 from django.http import Http404
 
 from posts import actions
-from posts.mentions import mentioned_in
 from posts.models import Comment, Post
 from posts.threads import LATEST, thread_html
 from readinggroup.groups.viewer import Viewer
-from readinggroup.markup import render
 from tests import cast
 
 
@@ -75,23 +73,6 @@ def test_what_was_said_in_private_stays_so_when_its_post_opens_up(group, member,
     Post.objects.update(audience="public")
     assert "Between us" in thread(post, Viewer.of(member))
     assert thread(post, Viewer(group)) == ""
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Thanks, @Zoë Ng’s point stands", {"Zoë Ng"}),
-        ("@zoe and (@Sam Li)", {"Zoë Ng", "Sam Li"}),
-        ("@Sam Li Wei agreed", {"Sam Li Wei"}),
-        ("@Sam is two people", set()),
-        ("a@zoe.org, `@Zoë`, $@Zoë$, @Zoella\n\n> @Zoë", set()),
-    ],
-)
-def test_mentions_name_members(group, text, names):
-    for number, name in enumerate(["Zoë Ng", "Sam Li", "Sam Li Wei"]):
-        group.members.create(name=name, email=f"{number}@example.org")
-    found = group.members.filter(pk__in=mentioned_in(render(text), group))
-    assert {member.name for member in found} == names
 
 
 def test_those_answered_or_mentioned_get_one_mail_each(member, peer, leader, admin, post, deliver):

@@ -12,14 +12,18 @@ FIXTURES = Path(__file__).with_name("version_1")
 FACTS = json.loads((FIXTURES / "facts.json").read_text("utf-8"))
 
 
-def install_data_folder(site):
-    """Put the old site's data where the new site will look for it."""
+def install_data_folder(site, sql="SELECT 1"):
+    """Put the old site's data where the new site will look for it, and run `sql` on that."""
     with zipfile.ZipFile(FIXTURES / "data.zip") as folder:
         folder.extractall(site.data_dir)
     if url := site.environment.get("DATABASE_URL"):
         (site.data_dir / "readinggroup.sqlite3").unlink()
         with closing(psycopg2.connect(url)) as connection, connection:
             connection.cursor().execute((site.data_dir / "postgresql.sql").read_text("utf-8"))
+            connection.cursor().execute(f"SET search_path = public; {sql}")
+    else:
+        with closing(sqlite3.connect(site.data_dir / "readinggroup.sqlite3")) as database:
+            database.executescript(sql)
 
 
 def tables_of_backup(backup, scratch):

@@ -82,6 +82,11 @@ def check_group(site, admin, member):
     assert pages["paper"] == "%PDF-1.4 cats"
     assert pages["slides"] == "%PDF-1.4 slides"
 
+    site.shell("from posts.actions.rendering import render_again; render_again()")
+    lee = site.shell('print(Member.objects.get(name="Lee Leader").pk)')
+    stream = browse(site, posts=(member, "/g/lab/posts/", {}))["posts"]
+    assert f'href="/g/lab/people/{lee}/">@Lee</a>' in stream
+
     # The figure belonged to this post, and a note shows it too.
     site.shell('Post.objects.filter(title="On cats").update(audience="group")')
     assert "PNG" in browse(site, figure=("", files["plot.png"], {}))["figure"]

@@ -7,6 +7,7 @@ addresses. One last transaction gives it its own. After a failure it is erased, 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from itertools import islice
 from typing import IO, Any
 
@@ -180,9 +181,13 @@ class _Importer:
             rows = rows.select_related("paper")
         elif table.model is Reading:
             rows = rows.with_papers()
+        # Mentions link to the group under the name that it is about to have.
+        revealed = copy(self.group)
+        revealed.slug = self.new.slug
         for batch in in_batches(rows):
             texts = [row for row in batch if isinstance(row, Content) and row.text]
             for row in texts:
+                row.group = revealed
                 row.set_text(relink(row.text, old=self.old, new=self.new, numbers=self.ids))
             documents = [row.search_document() for row in batch if _is_searched(row)]
             with self._step():

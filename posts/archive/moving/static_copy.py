@@ -17,6 +17,7 @@ from django.utils import timezone
 from posts.models import Attachment, Comment, Post, deleted_with_comments
 from posts.summary.published import fill_in_summaries
 from readinggroup.groups.viewer import Viewer
+from readinggroup.markup.mentions import without_mentions
 from readings.models import Claim, Reading
 from readings.papers.models import Paper
 
@@ -136,7 +137,8 @@ class StaticCopy:
         root = "../" * path.count("/")
         context |= {"group": self.viewer.group, "root": root}
         html = get_template(f"archive/copy/{template}.html").render(context)
-        html = relink(_number_footnotes(html), old=self.site, new=self.copy, numbers=self.numbers)
+        html = _number_footnotes(without_mentions(html))  # The copy has no pages for people.
+        html = relink(html, old=self.site, new=self.copy, numbers=self.numbers)
         html = ADDRESS.sub(lambda link: link[1] + self._within_zip(link[2], root), html)
         if 'class="math"' in html:
             maths = get_template("archive/copy/_maths.html").render(context)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
-from posts.models import Attachment, Comment, FileLink, Post, Tag, deleted_with_comments
+from posts.models import Attachment, Comment, FileLink, Mention, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
 from readinggroup.groups.models import Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
@@ -91,6 +91,11 @@ def _tags(viewer: Viewer) -> QuerySet[Tag]:
 def _posts_and_stand_ins(viewer: Viewer) -> QuerySet[Post]:
     """A deleted post leaves emptied, to hold its comments."""
     return Post.objects.visible_to(viewer) | deleted_with_comments(viewer)
+
+
+def _mentions(viewer: Viewer) -> QuerySet[Mention]:
+    in_posts = _under(Mention, "post", _posts)(viewer)
+    return in_posts | _under(Mention, "comment", _visible(Comment))(viewer)
 
 
 def _parts(viewer: Viewer) -> QuerySet[Part]:
@@ -199,6 +204,7 @@ TABLES = [
         "author post reading parent text audience created_at edited_at import_key",
         _visible(Comment),
     ),
+    Table("mentions", Mention, "post comment name member", _mentions),
     Table(
         "attachments",
         Attachment,

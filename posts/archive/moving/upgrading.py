@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from posts.models import FILE_ADDRESS
+from readinggroup.markup.names import Person, Roster
 
 from .tables import Record
 
@@ -46,6 +47,29 @@ def _reasons(read: Reader) -> Iterator[Record]:
             yield {"suggestion": each["id"], "member": member, "text": line}
 
 
+def _mentions(read: Reader) -> Iterator[Record]:
+    """None were stored. A name can mean anyone who had not left when it was written."""
+    members = list(read("members"))
+    for kind, written in (("post", "published_at"), ("comment", "created_at")):
+        for row in (each for each in read(f"{kind}s") if "@" in each["text"]):
+            roster = Roster(
+                Person(each["id"], each["name"], _was_there(each, row[written])) for each in members
+            )
+            for name, member in roster.meanings(row["text"], {}).items():
+                yield {
+                    "post": None,
+                    "comment": None,
+                    kind: row["id"],
+                    "name": name,
+                    "member": member,
+                }
+
+
+def _was_there(member: Record, time: str) -> bool:
+    # Times are all in UTC, so they sort as text.
+    return bool(member["email"]) and (member["removed_at"] is None or member["removed_at"] > time)
+
+
 def _attachments(read: Reader) -> Iterator[Record]:
     """A PDF in a text was as public as that text."""
     for number, file in enumerate(read("attachments"), start=1):
@@ -84,6 +108,7 @@ FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
     "suggestions": _suggestions,
     "reasons": _reasons,
     "posts": _posts,
+    "mentions": _mentions,
     "attachments": _attachments,
     "file_links": _file_links,
 }

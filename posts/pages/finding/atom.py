@@ -16,6 +16,7 @@ from posts.summary.published import fill_in_summaries
 from readinggroup.addresses import absolute, with_absolute_links
 from readinggroup.groups.prepared import prepared
 from readinggroup.groups.viewer import Viewer
+from readinggroup.markup.mentions import without_mentions
 from readinggroup.markup.plain import with_typed_formulas
 from readinggroup.times import moment
 from readings.models import Reading
@@ -56,7 +57,9 @@ def post_entries(viewer: Viewer, *, tag: str = "") -> Iterator[Entry]:
     summaries = _whole_summaries(viewer, [row[3] for row in rows if row[4] == Kind.SUMMARY])
     for html, published_at, edited_at, pk, *columns in rows:
         heading = post_heading(viewer.group, pk, *columns)
-        yield _entry(heading, summaries.get(pk, html), published_at, edited_at)
+        html = summaries.get(pk, html)
+        shown = html if viewer.member else without_mentions(html)
+        yield _entry(heading, shown, published_at, edited_at)
 
 
 @prepared

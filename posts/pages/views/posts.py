@@ -110,6 +110,7 @@ def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
         return _deleted_post(request, viewer, pk)
     fill_in_summaries(posts, viewer)
     [found] = posts
+    found.show_to(viewer)
     if found.reading:
         found.reading.group = viewer.group
         load_papers(found.reading)
@@ -117,6 +118,7 @@ def post(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     if viewer.member is None:
         context["preview"] = Truncator(plain_text(found.html)).chars(PREVIEW_LENGTH)
     elif viewer.member.pk == found.author_id and not viewer.group.archived_at:
+        context["unclear"] = found.unclear_mentions
         context["files"] = files_to_decide(found) if is_on_the_web(found) else []
     return render(request, "pages/post.html", context)
 

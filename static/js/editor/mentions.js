@@ -20,29 +20,32 @@ export function completeMentions(editor) {
   const list = document.createElement("ul");
   const id = `mentions-${editor.form.elements.seal.dataset.tab}`;
   Object.assign(list, { id, className: "mentions", role: "listbox", ariaLabel: data.members });
-  let names;
+  let roster;
   let chosen = 0;
 
   const typed = () => box.value.slice(0, box.selectionStart).slice(-50).match(TYPED_MENTION)?.[1];
 
   async function offer() {
     if (typed() === undefined) return close();
-    names ??= fetch(data.namesUrl).then(async (response) => (await response.json()).names);
-    const all = await names.catch(() => ((names = null), []));
+    roster ??= fetch(data.namesUrl).then((response) => response.json());
+    const { names = [], hints = {} } = await roster.catch(() => ((roster = null), {}));
     const wanted = typed();
     const fits = (name) => ` ${folded(name)}`.includes(` ${folded(wanted)}`);
-    const found = wanted === undefined ? [] : all.filter(fits).slice(0, MOST_OFFERED);
+    const found = wanted === undefined ? [] : names.filter(fits).slice(0, MOST_OFFERED);
     if (!found.length) return close();
-    list.replaceChildren(...found.map(option));
+    list.replaceChildren(...found.map((name, index) => option(name, hints[name], index)));
     box.after(list);
     list.style.top = `${belowCaret(box)}px`;
     box.setAttribute("aria-controls", id);
     choose(0);
   }
 
-  function option(name, index) {
+  // Members who share a name each have a hint of who they are.
+  function option(name, hint, index) {
     const item = document.createElement("li");
-    return Object.assign(item, { id: `${id}-${index}`, role: "option", textContent: name });
+    Object.assign(item, { id: `${id}-${index}`, role: "option", textContent: name });
+    if (hint) item.append(Object.assign(document.createElement("small"), { textContent: hint }));
+    return item;
   }
 
   function choose(index) {
@@ -54,7 +57,7 @@ export function completeMentions(editor) {
 
   function accept(item) {
     const start = box.selectionStart - (typed() ?? "").length;
-    editor.type(`${item.textContent} `, start, box.selectionStart);
+    editor.type(`${item.firstChild.textContent} `, start, box.selectionStart);
     close();
   }
 
@@ -78,6 +81,6 @@ export function completeMentions(editor) {
   });
   list.addEventListener("mousedown", (event) => {
     event.preventDefault(); // The text box keeps the focus.
-    if (event.target !== list) accept(event.target);
+    if (event.target !== list) accept(event.target.closest("li"));
   });
 }

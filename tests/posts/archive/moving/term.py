@@ -83,6 +83,7 @@ def build_term(slug="lab"):
     question = add_comment(actor=ada, on=post, text="Which breed?")
     add_comment(actor=mia, on=post, text="Huacaya.", parent=question)
     add_comment(actor=mia, on=reading, text="Is there tea?")
+    add_comment(actor=lee, on=reading, text="Ask @Ada.")
     gone = cast.make_post(ada, "PRIVATE, deleted.", deleted_at=timezone.now())
     publish_post(
         actor=ada,

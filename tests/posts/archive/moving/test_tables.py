@@ -10,6 +10,7 @@ MODELS_LEFT_OUT = {
     "private": "posts.Draft posts.Revision archive.BlogImport moving.Export",
     "a way in, or a request that awaits an answer": """groups.JoinLink groups.JoinRequest
         readings.SwapOffer""",
+    "mail, which the new site does not send": "posts.MentionNotice",
     "made afresh": "search progress summary.Readiness moving.Disposal posts.FailedRendering",
 }
 FIELDS_LEFT_OUT = {
