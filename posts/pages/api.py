@@ -26,6 +26,7 @@ def get_post(request: ApiRequest, post_id: int) -> PostOut:
     viewer = Viewer.find(request.auth, posts=post_id)
     post = get_object_or_404(Post.objects.visible_to(viewer), pk=post_id)
     fill_in_summaries([post], viewer)
+    post.show_to(viewer)
     return PostOut(
         id=post.pk,
         url=absolute(post.get_absolute_url()),

@@ -1,5 +1,6 @@
 """What the leader does to the draft, and members' marks."""
 
+from collections.abc import Iterator
 from copy import copy
 
 from django.core.exceptions import ValidationError
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from posts.actions.file_links import link_files_in_summary
 from posts.actions.saving import TEXT_FIELDS, follow_text, update
 from posts.models import Kind, Post
 from readinggroup.groups.content import Audience
@@ -118,6 +120,7 @@ def publish_summary(
         for position, part in enumerate(parts):
             part.published_in, part.position = post, position
         _create(parts)
+        link_files_in_summary(post, writer=actor, passages=_passages(parts))
         _touched(reading).filter(section=Section.OPENING, text=opening.text).delete()
     return post
 
@@ -187,6 +190,14 @@ def _save_post(actor: Member, reading: Reading, opening: Part, *, is_public: boo
         notices.tell_chat(post, reading)
     follow_text(post, former_html=former_html)
     return post
+
+
+def _passages(parts: list[Part]) -> Iterator[tuple[str, list[Post]]]:
+    for part in parts:
+        if part.text:
+            yield part.text, [quote.post for quote in part.quotes]
+        else:
+            yield from ((quote.text, [quote.post]) for quote in part.quotes)
 
 
 def _touched(reading: Reading) -> QuerySet[Part]:

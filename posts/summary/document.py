@@ -152,7 +152,10 @@ def render_quotes(quotes: Iterable[Quote]) -> None:
     """Fresh quotes have no HTML yet, since the API and most actions need none."""
     for quote in quotes:
         if not quote.html:
-            quote.html, quote.renderer_version = _render(quote.text), markup.RENDERER_VERSION
+            quote.html = _render(quote.text)
+            quote.renderer_version = markup.version_of(quote.html)
+            if markup.is_plain(quote.html):
+                _render.cache_clear()  # Or one time-out would be remembered.
 
 
 def _one_each(quotes: list[Quote]) -> list[Quote]:

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
-from readinggroup import markup
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import MemberView, View, member_page
 from readinggroup.groups.models import Member, MemberQuerySet
@@ -25,7 +24,8 @@ from ..actions.checks import StaleTextError
 from ..actions.drafts import finish_draft, save_draft
 from ..actions.files import upload_file
 from ..forms import TextForm
-from ..models import POST_LENGTH, Comment, Post
+from ..mentions import preview_for
+from ..models import Comment, Post
 from ..rebasing import rebased
 from ..rivals import draft_to_resume, newer_text
 from ..sheets import Place, Sheet, drafts_in
@@ -117,7 +117,7 @@ def edit(
         sheet = save_draft(actor=member, sheet=sheet)
     sheet = replace(sheet, opened=time.time())
     shown = {"sheet": sheet, "form": form, "rival": rival}
-    preview = preview_of(sheet.text) if wish == "preview" else {}
+    preview = preview_for(member, sheet.text) if wish == "preview" else {}
     return render(request, template, {**context, **shown, **preview}, status=409 if rival else 200)
 
 
@@ -130,8 +130,3 @@ def opened(place: Place, initial: Mapping[str, str], asked: str = "") -> dict[st
     sheet = Sheet.resumed(place, initial, draft)
     others = [each for each in drafts if each != draft]
     return {"sheet": rebased(sheet, initial), "draft": draft, "other_drafts": others}
-
-
-def preview_of(text: str) -> dict[str, object]:
-    html = markup.render(text[:POST_LENGTH])
-    return {"preview": html, "is_plain": markup.is_plain(html)}

@@ -11,9 +11,9 @@ from readinggroup.groups.models import Member
 
 from ..actions.drafts import save_draft
 from ..actions.files import upload_file
+from ..mentions import names_for, preview_for
 from ..rivals import draft_to_resume, newer_text
 from ..sheets import Sheet, drafts_in
-from .editing import preview_of
 
 
 @member_page
@@ -46,7 +46,7 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_POST
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "posts/_preview.html", preview_of(request.POST.get("text", "")))
+    return render(request, "posts/_preview.html", preview_for(member, request.POST.get("text", "")))
 
 
 @member_page
@@ -62,8 +62,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_safe
 def names(request: HttpRequest, member: Member) -> HttpResponse:
-    others = member.group.members.reachable().exclude(pk=member.pk).order_by("name")
-    return JsonResponse({"names": list(others.values_list("name", flat=True))})
+    return JsonResponse(names_for(member))
 
 
 def _refused(refusal: ValidationError) -> HttpResponse:

@@ -6,6 +6,7 @@ _SECONDS_BETWEEN_RUNS = {
     "readinggroup.outbox.tasks.deliver_due": SWEEP_SECONDS,
     "readings.papers.tasks.look_up_due": SWEEP_SECONDS,
     "readings.tasks.announce_due": SWEEP_SECONDS,
+    "posts.tasks.mention_due": SWEEP_SECONDS,
     "posts.summary.tasks.draft_due": SWEEP_SECONDS,
     "posts.progress.tasks.remind_due": SWEEP_SECONDS,
     "posts.archive.tasks.import_due": SWEEP_SECONDS,

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from readinggroup.groups.content import Audience
+from readinggroup.groups.content import Audience, text_saved
 from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.viewer import authorise
 from readings.models import Claim, Reading
@@ -48,6 +48,7 @@ def claim_paper(*, actor: Member, reading: Reading, paper: PaperSource, remark: 
             create_defaults={"group": actor.group, "audience": audience, **said},
         )
         complete_step(reading, actor, Step.CLAIM, at=claim.created_at)
+        text_saved.send(Claim, content=claim, actor=actor)
     return claim
 
 
@@ -75,6 +76,7 @@ def change_claim(
             audience = _audience(claim.reading, stored)
             Claim.objects.filter(pk=claim.pk).update(audience=audience, **changes)
         claim.refresh_from_db()
+        text_saved.send(Claim, content=claim, actor=actor)
     return claim
 
 

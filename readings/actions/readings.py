@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from readinggroup.groups.content import text_saved
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
@@ -187,6 +188,8 @@ def _save(
         check_deadlines(reading, before, typed)
         _check_time_is_free(reading, before, may_overlap=may_overlap)
         changes = store(reading, before, papers, typed=typed)
+        if reading.text != before.text:
+            text_saved.send(Reading, content=reading, actor=actor)
         if announce or (reading.is_announced and {"papers", "title", "speaker"} & set(details)):
             _require_subject(reading)
         new_paper = not papers_before.issuperset(papers or [])

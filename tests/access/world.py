@@ -278,6 +278,8 @@ class World:
     def _file(self, uploader, name, marker, **owner):
         file = ContentFile(marker.encode(), f"{marker}{HOSTILE}.txt")
         attachment = upload_file(actor=uploader, file=file, **owner)
+        if not owner:
+            uploader.attachments.filter(pk=attachment.pk).update(audience="public")
         self.name(**{name: attachment.key})
         return f"[A file]({attachment.get_absolute_url()})"
 

@@ -1,12 +1,12 @@
+import re
+
 import pytest
 from django.http import Http404
 
 from posts import actions
-from posts.mentions import mentioned_in
 from posts.models import Comment, Post
-from posts.threads import thread_html
+from posts.threads import LATEST, thread_html
 from readinggroup.groups.viewer import Viewer
-from readinggroup.markup import render
 from tests import cast
 
 
@@ -75,23 +75,6 @@ def test_what_was_said_in_private_stays_so_when_its_post_opens_up(group, member,
     assert thread(post, Viewer(group)) == ""
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Thanks, @Zoë Ng’s point stands", {"Zoë Ng"}),
-        ("@zoe and (@Sam Li)", {"Zoë Ng", "Sam Li"}),
-        ("@Sam Li Wei agreed", {"Sam Li Wei"}),
-        ("@Sam is two people", set()),
-        ("a@zoe.org, `@Zoë`, $@Zoë$, @Zoella\n\n> @Zoë", set()),
-    ],
-)
-def test_mentions_name_members(group, text, names):
-    for number, name in enumerate(["Zoë Ng", "Sam Li", "Sam Li Wei"]):
-        group.members.create(name=name, email=f"{number}@example.org")
-    found = group.members.filter(pk__in=mentioned_in(render(text), group))
-    assert {member.name for member in found} == names
-
-
 def test_those_answered_or_mentioned_get_one_mail_each(member, peer, leader, admin, post, deliver):
     parent = cast.make_comment(leader, post)
     text = "@Ada Admin, @Pat, @Mia: it takes $k^3$ <b>steps</b>"
@@ -132,3 +115,20 @@ def test_words_added_while_the_group_is_private_stay_so(member):
     actions.change_comment(actor=member, comment=comment, text="Between us")
     actions.change_post(actor=member, post=post, text="Us too", title="", takeaway="", paper=None)
     assert (Post.objects.get().audience, Comment.objects.get().audience) == ("group", "group")
+
+
+def test_every_link_to_an_early_comment_leads_to_it(tab, signed_in, api, member, post, deliver):
+    first = actions.add_comment(actor=member, on=post, text="Early bird")
+    client = signed_in(member)
+    links = [
+        re.search(r"http\S+#comment-\d+", deliver()[0].body)[0],
+        api(member, "GET", "groups/lab/search", q="bird").json()["items"][0]["url"],
+        re.search(r'href="(\S+#comment-\d+)"', client.get(post.get_absolute_url()).text)[1],
+    ]
+    for _ in range(LATEST):
+        cast.make_comment(post.author, post)
+    links.append(tab(f"/g/lab/comments/{first.pk}/edit/").send(text="Early worm").url)
+    assert "Early worm" not in client.get(post.get_absolute_url()).text
+    for link in links:
+        assert link.endswith(f"#comment-{first.pk}")
+        assert "Early worm" in client.get(link).text

@@ -61,8 +61,8 @@ def _quoted(value: object) -> str:
 
 
 def _pieces(place: Member) -> Iterator[Piece]:
-    posts = place.posts.exclude(deleted_at=STAGED).select_related("paper")
-    for batch in in_batches(posts.prefetch_related("tags", "revisions")):
+    posts = place.posts.filter(is_emptied=False).exclude(deleted_at=STAGED)
+    for batch in in_batches(posts.select_related("paper").prefetch_related("tags", "revisions")):
         for post in batch:
             folder = "trash" if post.deleted_at else "posts" if post.published_at else "drafts"
             yield (

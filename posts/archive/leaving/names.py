@@ -11,6 +11,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from posts.mentions import forget_mentions_of
 from posts.models import Attachment, Comment, Draft, Kind, Post, Revision
 from posts.models.writing import Writing
 from posts.summary.models import Part, Quote
@@ -32,6 +33,7 @@ def remove_name(
     place: Member, user: User, *, selves: Sequence[Member], addresses: Addresses, stand_in: str
 ) -> None:
     """`selves` are all the members that the user has been in this group."""
+    forget_mentions_of(place, stand_in=stand_in)
     group = place.group
     names = {name for name in (user.name, *(each.name for each in selves)) if name.strip()}
     first_names = {name.split()[0] for name in names}
@@ -107,7 +109,7 @@ def _save(row: Any, before: dict[str, str], after: dict[str, Any]) -> None:
         setattr(row, name, value)
     if isinstance(row, Content):
         row.set_text(row.text)
-        after["html"] = row.html
+        after |= {"html": row.html, "renderer_version": row.renderer_version}
     if isinstance(row, Writing):
         after["version"] = F("version") + 1
     is_searched = isinstance(row, Reading) or (isinstance(row, Writing) and row.is_searchable)

@@ -4,7 +4,8 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from posts.models import Comment, Kind, Post, Revision
+from posts.actions.trash import erase_posts
+from posts.models import Comment, FileLink, Kind, Mention, Post, Revision
 from posts.summary.models import Part
 from readinggroup.groups.models import Member
 from readinggroup.search import index
@@ -48,18 +49,15 @@ def _delete_comments(comments: QuerySet[Comment]) -> None:
 
 def _delete_posts(posts: QuerySet[Post]) -> None:
     for batch in in_batches(posts):
-        ids = [post.pk for post in batch]
-        _delete_comments(Comment.objects.filter(post__in=ids))
-        with transaction.atomic():
-            index.remove("post", *ids)
-            Post.objects.filter(pk__in=ids).delete()
+        erase_posts(Post.objects.filter(pk__in=[post.pk for post in batch]))
 
 
 @transaction.atomic
 def _empty(ids: list[int]) -> None:
     drawn_on = Q(published_in__in=ids) | Q(commentary__in=ids) | Q(sources__post__in=ids)
     Part.objects.filter(drawn_on).delete()
-    Post.tags.through.objects.filter(post__in=ids).delete()
+    for model in (Post.tags.through, FileLink, Mention):
+        model._default_manager.filter(post__in=ids).delete()
     index.remove("post", *ids)
     posts = Post.objects.filter(pk__in=ids)
     # The reading can then have a new summary.

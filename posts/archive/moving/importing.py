@@ -7,6 +7,7 @@ addresses. One last transaction gives it its own. After a failure it is erased, 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from itertools import islice
 from typing import IO, Any
 
@@ -134,6 +135,8 @@ class _Importer:
             row.group_id = self.group.pk
         if isinstance(row, Content):
             row.renderer_version = markup.RENDERER_VERSION  # Keeps the sweep's hands off it.
+        if isinstance(row, Post) and row.is_emptied:
+            row = row.emptied()
         for field in table.fields:
             if isinstance(field, FileField) and values[field.name]:
                 self._store(row, field.name, values[field.name])
@@ -178,14 +181,18 @@ class _Importer:
             rows = rows.select_related("paper")
         elif table.model is Reading:
             rows = rows.with_papers()
+        # Mentions link to the group under the name that it is about to have.
+        revealed = copy(self.group)
+        revealed.slug = self.new.slug
         for batch in in_batches(rows):
             texts = [row for row in batch if isinstance(row, Content) and row.text]
             for row in texts:
+                row.group = revealed
                 row.set_text(relink(row.text, old=self.old, new=self.new, numbers=self.ids))
             documents = [row.search_document() for row in batch if _is_searched(row)]
             with self._step():
                 if texts:
-                    rows.model.objects.bulk_update(texts, ["text", "html"])
+                    rows.model.objects.bulk_update(texts, ["text", "html", "renderer_version"])
                 index.put(*documents)
 
     def _reveal(self) -> None:
@@ -205,4 +212,6 @@ class _Importer:
 
 
 def _is_searched(row: Model) -> bool:
-    return row.has_subject if isinstance(row, Reading) else isinstance(row, Post | Comment | Paper)
+    if isinstance(row, Post | Comment):
+        return row.is_searchable
+    return row.has_subject if isinstance(row, Reading) else isinstance(row, Paper)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
-from posts.models import Attachment, Comment, Post, Tag
+from posts.models import Attachment, Comment, FileLink, Mention, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
 from readinggroup.groups.models import EarlierAddress, Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
@@ -86,6 +86,16 @@ def _aliases(viewer: Viewer) -> QuerySet[Alias]:
 
 def _tags(viewer: Viewer) -> QuerySet[Tag]:
     return viewer.group.tags.filter(Exists(_posts(viewer).filter(tags=OuterRef("pk"))))
+
+
+def _posts_and_stand_ins(viewer: Viewer) -> QuerySet[Post]:
+    """A deleted post leaves emptied, to hold its comments."""
+    return Post.objects.visible_to(viewer) | deleted_with_comments(viewer)
+
+
+def _mentions(viewer: Viewer) -> QuerySet[Mention]:
+    in_posts = _under(Mention, "post", _posts)(viewer)
+    return in_posts | _under(Mention, "comment", _visible(Comment))(viewer)
 
 
 def _parts(viewer: Viewer) -> QuerySet[Part]:
@@ -190,8 +200,8 @@ TABLES = [
         "posts",
         Post,
         """kind author reading paper title takeaway text audience is_pinned published_at edited_at
-        import_key""",
-        _posts,
+        import_key is_emptied""",
+        _posts_and_stand_ins,
     ),
     Table("post_tags", Post.tags.through, "post tag", _under(Post.tags.through, "post", _posts)),
     Table(
@@ -200,11 +210,18 @@ TABLES = [
         "author post reading parent text audience created_at edited_at import_key",
         _visible(Comment),
     ),
+    Table("mentions", Mention, "post comment name member", _mentions),
     Table(
         "attachments",
         Attachment,
-        "uploader post comment reading audience key name file content_type size created_at",
+        "uploader reading audience key name file content_type size created_at",
         _visible(Attachment),
+    ),
+    Table(
+        "file_links",
+        FileLink,
+        "attachment post comment reading claim source is_borrowed audience",
+        lambda viewer: FileLink.objects.filter(attachment__group=viewer.group).visible_to(viewer),
     ),
     Table("marks", Mark, "member post", _under(Mark, "post", _posts)),
     Table(

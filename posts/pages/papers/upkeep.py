@@ -68,6 +68,8 @@ def _fold_claims(keep: Paper, drop: Paper) -> None:
         if claim.text and claim.text != twin.text:
             twin.text = f"{twin.text}\n\n{claim.text}".strip()
             twin.html += claim.html
+            claim.file_links.update(claim=twin)
+            twin.renderer_version = min(twin.renderer_version, claim.renderer_version)
             if claim.audience != twin.audience:
                 twin.audience = Audience.GROUP
         twin.created_at = min(twin.created_at, claim.created_at)

@@ -99,7 +99,7 @@ def test_a_site_moves_to_postgres_and_back(original, tmp_path):
 
 @pytest.mark.site
 def test_a_site_is_overwritten_only_when_asked_and_is_kept_first(original):
-    original.shell("Post.objects.all().delete()")
+    original.shell("Comment.objects.all().delete(); Post.objects.all().delete()")
     (original.data_dir / "files/newer.txt").write_text("Since the backup.")
     assert "add --replace" in original.run("restore", original.backup, check=False).stderr
 

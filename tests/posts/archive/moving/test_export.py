@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from bs4 import BeautifulSoup
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -28,7 +29,7 @@ def test_the_zip_has_every_table_the_files_and_bibtex(term):
     manifest = json.loads(entries["group.json"])
     assert manifest["version"] == 2
     assert all(manifest["counts"].values())
-    assert manifest["counts"]["posts"] == 3
+    assert manifest["counts"]["posts"] == 4
     assert entries["files/paper-1.pdf"] == b"%PDF sheep"
     assert b"@misc{ota2020counting" in entries["papers.bib"]
 
@@ -49,8 +50,8 @@ def test_the_pages_link_only_to_what_is_in_the_zip_and_show_no_address(term):
         assert "@example.org" not in page
         for link in re.findall(r'(?:href|src)="(?!https://elsewhere)([^"#]+)', page):
             assert posixpath.normpath(posixpath.join(posixpath.dirname(name), link)) in entries
-    assert "alpacas outnumber sheep" in pages["pages/post-2.html"]  # The summary quotes it.
-    assert 'href="../pages/post-1.html#comment-2"' in pages["pages/post-3.html"]
+    assert "alpacas outnumber sheep" in pages["pages/post-3.html"]  # The summary quotes it.
+    assert 'href="../pages/post-2.html#comment-3"' in pages["pages/post-4.html"]
 
 
 def test_a_file_that_the_storage_has_lost_is_passed_over(term):
@@ -151,3 +152,41 @@ def test_a_deleted_group_goes_at_once_and_leaves_nothing(term, outsider, signed_
     assert list(kept.group.posts.all()) == [kept]
     assert not stored_files()
     assert "alpaca" not in whole_database()
+
+
+def hidden_fields(response):
+    fields = BeautifulSoup(response.text, "html.parser").select("main input[type=hidden]")
+    return {field["name"]: field["value"] for field in fields}
+
+
+def test_a_second_click_keeps_the_zip_that_the_first_made(admin, signed_in):
+    client, made = signed_in(admin), set()
+    for _ in range(2):
+        form = hidden_fields(client.get(PAGE))
+        for _ in range(2):
+            client.post(PAGE, form)
+            move_due()
+            made.add(Export.objects.get().file.name)
+    assert len(made) == 2
+
+
+def test_deleting_a_group_twice_says_so_twice_but_only_to_its_admin(
+    admin, outsider, signed_in_lately
+):
+    Group.objects.update(archived_at=timezone.now())
+    client, url = signed_in_lately(admin), "/g/lab/settings/delete/"
+    form = hidden_fields(client.get(url)) | {"slug": "lab"}
+    client.post(url, form, follow=True)
+    assert "Language Lab is deleted" in client.post(url, form, follow=True).text
+    move_due()
+    assert "Language Lab is deleted" in client.post(url, form, follow=True).text
+    assert signed_in_lately(outsider).post(url, form).status_code == 404
+    assert client.get(url).status_code == 404
+
+
+def test_a_former_admin_is_not_told_that_a_living_group_is_deleted(admin, signed_in_lately):
+    Group.objects.update(archived_at=timezone.now())
+    client, url = signed_in_lately(admin), "/g/lab/settings/delete/"
+    form = hidden_fields(client.get(url)) | {"slug": "lab"}
+    admin.group.members.update(removed_at=timezone.now())
+    assert client.post(url, form).status_code == 404

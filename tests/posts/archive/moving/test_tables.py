@@ -10,10 +10,12 @@ MODELS_LEFT_OUT = {
     "private": "posts.Draft posts.Receipt posts.Revision archive.BlogImport moving.Export",
     "a way in, or a request that awaits an answer": """groups.JoinLink groups.JoinRequest
         groups.DeclinedRequest readings.SwapOffer""",
-    "made afresh": "search progress summary.Readiness moving.Disposal",
+    "mail, which the new site does not send": "posts.MentionNotice",
+    "made afresh": "search progress summary.Readiness moving.Disposal posts.FailedRendering",
 }
 FIELDS_LEFT_OUT = {
     "made afresh": "id group html renderer_version version title_key form_key duties_version",
+    "keeps out a double click": "Attachment.digest",
     "secret": "Group.chat_service Group.chat_webhook Member.invitation_key Member.feed_key",
     "of an account on the old site": "Member.user Member.former_user Member.invited_at",
     "of the trash, or of a draft": "deleted_at is_removed Part.is_dropped",
