@@ -27,6 +27,9 @@ from .addresses import Addresses
 
 # Chinese and Japanese put no space between a name and the next word.
 STARTS, ENDS = r"(?<![a-zA-Z0-9À-ž])", r"(?![a-zA-Z0-9À-ž])"
+AT = r"(?<=@)(?<![\w/]@)"
+# "@Eve Sedgwick" is not Eve Ray.
+NO_SURNAME = r"(?! [A-ZÀ-Þ]\w)"
 
 
 def remove_name(
@@ -43,8 +46,8 @@ def remove_name(
 
     known, proved = map(_whole_addresses, (addresses.known, addresses.proved))
     mentions = [
-        rf"(?<=@)(?<![\w/]@){_spelled(name)}{ENDS}"
-        for name in [*sorted(names - shared), *sorted(first_names - shared)]
+        *(rf"{AT}{_spelled(name)}{ENDS}" for name in sorted(names - shared)),
+        *(rf"{AT}{_spelled(name)}{ENDS}{NO_SURNAME}" for name in sorted(first_names - shared)),
     ]
     # A single short word, such as Will or Bayes, is a name only where it signs a text.
     full_names = [

@@ -164,3 +164,10 @@ def test_the_sites_only_admin_is_warned(member, peer, signed_in_lately):
     assert User.objects.exists()
     client.post(DELETE, form | {"leaves_no_admin": "on"})
     assert not User.objects.exists()
+
+
+def test_a_namesake_with_another_surname_keeps_their_name(member, peer):
+    post = publish_post(actor=peer, kind="note", text="@Mia Farrow acts. @Mia reads.")
+    delete_account(user=member.user, remove_writing=False)
+    post.refresh_from_db()
+    assert post.text == "@Mia Farrow acts. @Former member reads."
