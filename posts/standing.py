@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.models import Member, Step
-from readinggroup.groups.prepared import prepared
 from readings import dates
-from readings.duties import Duties, Ids
-from readings.models import Completion, Reading
+from readings.duties import Duties
+from readings.models import Reading
 
 LATE_REFLECTIONS_OFFERED = timedelta(days=3)
 
@@ -99,7 +98,6 @@ def each_standing(readings: Iterable[Reading], members: Iterable[Member]) -> Ite
     if not readings or not members:
         return
     duties = Duties(readings, members)
-    done = {(reading, member, step): at for reading, member, step, at in _completions(*duties.ids)}
     by_group = defaultdict(list)
     for member in members:
         by_group[member.group_id].append(member)
@@ -110,11 +108,5 @@ def each_standing(readings: Iterable[Reading], members: Iterable[Member]) -> Ite
             is_absent = duties.is_absent(reading, member)
             for step in steps:
                 duty = duties.of(reading, member, step)
-                done_at = done.get((reading.pk, member.pk, step))
+                done_at = duties.done_at(reading, member, step)
                 yield Standing(reading, member, step, *duty, done_at, is_absent, duties.now)
-
-
-@prepared
-def _completions(reading_ids: Ids, member_ids: Ids) -> models.QuerySet[Completion, Any]:
-    completions = Completion.objects.filter(reading__in=reading_ids, member__in=member_ids)
-    return completions.values_list("reading", "member", "step", "done_at")

@@ -1,6 +1,6 @@
 """Keeping a reading's deadlines in order, and where members can meet them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
@@ -18,22 +18,28 @@ from .models import Reading
 TIME_TO_WORK = timedelta(hours=6)
 
 
-def check_deadlines(reading: Reading, before: Reading, typed: Collection[Step]) -> None:
-    """Refuse what was typed, if it cannot be meant."""
-    is_under_way = before.was_told and (reading.is_coming or reading.meets_at == before.meets_at)
+def check_deadlines(
+    reading: Reading, before: Reading, typed: Collection[Step], *, is_on_page: bool
+) -> None:
+    """Refuse what was typed, if it cannot be meant.
+
+    A script sees no defaults, so a deadline that it leaves out makes way for one that it gives.
+    It may also announce with a deadline that is past.
+    """
+    is_strict = is_on_page or before.was_told
+    is_history = not reading.is_coming and (
+        reading.meets_at != before.meets_at or is_finished(before) or not before.was_told
+    )
     for step in typed:
         due, field = reading.due(step), f"{step}_due"
         if not dates.fits(step, due, reading.meets_at):
             raise ValidationError({field: _misplaced(step)})
         is_passed = due != before.due(step) and dates.has_passed(due)
-        if is_passed and is_under_way and (reading.is_coming or not is_finished(before)):
+        if is_passed and is_strict and not is_history:
             raise ValidationError({field: _("That time has passed. Choose one that is to come.")})
-    if Step.CLAIM in typed and (Step.COMMENTARY in typed or before.was_told):
-        check_order(reading)
-
-
-def check_order(reading: Reading) -> None:
-    if _is_out_of_order(reading):
+    has_claim, has_commentary = Step.CLAIM in typed, Step.COMMENTARY in typed
+    is_meant = (has_claim and (has_commentary or is_strict)) or (has_commentary and is_on_page)
+    if is_meant and _is_out_of_order(reading):
         raise ValidationError({"claim_due": _("Claims cannot be due after commentaries.")})
 
 
@@ -53,13 +59,22 @@ def fit_deadlines(reading: Reading, before: Reading, typed: Collection[Step] = (
         in_order = reading.claim_due if Step.CLAIM in typed else reading.commentary_due
         reading.claim_due = reading.commentary_due = in_order
     with timezone.override(reading.group.zone):
-        for step, followed_to in followed.items():
-            words = {"step": step.label, "due": moment(due := reading.due(step))}
-            if due != followed_to and due == before.due(step):
-                reading.warnings += (_("%(step)s: the deadline stays at %(due)s.") % words,)
-            elif due != followed_to and due > timezone.now():
-                text = _("%(step)s: so that it can be met, the deadline is %(due)s.")
-                reading.warnings += (text % words,)
+        reading.warnings += tuple(_warnings(reading, before, followed))
+
+
+def _warnings(reading: Reading, before: Reading, followed: dict[Step, datetime]) -> Iterator[str]:
+    is_being_announced = reading.is_announced and reading.is_coming and not before.announced_at
+    for step in reading.steps:
+        due = reading.due(step)
+        if is_being_announced and due <= timezone.now() and step in reading.expected_steps:
+            text = _("%(step)s: the deadline has passed already, so it is not expected of anyone.")
+        elif due == followed.get(step, due):
+            continue
+        elif due == before.due(step):
+            text = _("%(step)s: the deadline stays at %(due)s.")
+        else:
+            text = _("%(step)s: the usual deadline does not fit, so it is due %(due)s.")
+        yield text % {"step": step.label, "due": moment(due)}
 
 
 def _after_move(reading: Reading, step: Step, *, old: datetime) -> datetime:
@@ -67,6 +82,8 @@ def _after_move(reading: Reading, step: Step, *, old: datetime) -> datetime:
     due, now = reading.due(step), timezone.now()
     if due >= now + TIME_TO_WORK or now < old <= due:
         return due
+    if not reading.is_coming and due <= now < old:
+        return due  # The meeting turns out to be history, and this step with it.
     if old <= _soonest(reading) and dates.fits(step, old, reading.meets_at):
         return old
     return _meetable(reading, step)

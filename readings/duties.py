@@ -1,9 +1,10 @@
-"""What a reading asks of a member, and by when. `posts.standing` adds what they have done."""
+"""What a reading asks of a member, and by when. `posts.standing` says how they stand with it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,7 +13,7 @@ from readinggroup.groups.models import Member, Mode, Step
 from readinggroup.groups.prepared import prepared
 
 from .dates import has_passed
-from .models import Absence, Extension, Reading, SettledDuty
+from .models import Absence, Completion, Extension, Reading, SettledDuty
 
 Ids = tuple[int, ...]
 
@@ -35,16 +36,16 @@ class Duties:
 
     def __init__(self, readings: Iterable[Reading], members: Iterable[Member]) -> None:
         self.readings, self.members, self.now = list(readings), list(members), timezone.now()
-        self.ids = tuple(row.pk for row in self.readings), tuple(row.pk for row in self.members)
+        self._ids = tuple(row.pk for row in self.readings), tuple(row.pk for row in self.members)
         self._extended = {
             (each.reading_id, each.member_id, each.step): each.due
-            for each in _extensions(*self.ids)
+            for each in _extensions(*self._ids)
         }
         self._settled = {
-            (each.reading_id, each.member_id, each.step): each for each in _settled(*self.ids)
+            (each.reading_id, each.member_id, each.step): each for each in _settled(*self._ids)
         }
         self._absences = defaultdict(list)
-        for absence in _absences(self.ids[1]):
+        for absence in _absences(self._ids[1]):
             self._absences[absence.member_id].append(absence)
 
     def of(self, reading: Reading, member: Member, step: Step) -> Duty:
@@ -53,26 +54,53 @@ class Duties:
 
     def if_held(self, reading: Reading, member: Member, step: Step) -> Duty:
         """As `of`, for a reading that may be only planned, or cancelled."""
-        key, due = (reading.pk, member.pk, step), reading.due(step)
-        due = max(due, self._extended.get(key, due))
+        key, due = (reading.pk, member.pk, step), self._due(reading, member, step)
         # The leader writes the summary instead.
         is_set = reading.mode(step) == Mode.EXPECTED and member.pk != reading.leader_id
-        if settled := self._settled.get(key):
-            return Duty(max(due, settled.due), is_set and settled.is_expected, settled.is_excused)
-        is_expected = is_set and self._is_in_time(reading, member, due)
+        settled = self._settled.get(key)
+        if settled and due <= settled.due:
+            return Duty(settled.due, is_set and settled.is_expected, settled.is_excused)
+        # Whoever owed a step once still does when its deadline is put off.
+        was_asked = bool(settled and settled.is_expected) or self._has_notice(
+            reading, member, step, due
+        )
+        ends = member.takes_part_until, reading.group.archived_at
+        is_expected = is_set and was_asked and all(end is None or due < end for end in ends)
         return Duty(due, is_expected, self.is_absent(reading, member))
+
+    def settled(self, reading: Reading, member: Member, step: Step) -> Duty | None:
+        """The terms on record, unless the deadline has been put off since."""
+        row = self._settled.get((reading.pk, member.pk, step))
+        if row is None or self._due(reading, member, step) > row.due:
+            return None
+        return Duty(row.due, row.is_expected, row.is_excused)
+
+    def done_at(self, reading: Reading, member: Member, step: Step) -> datetime | None:
+        return self._done.get((reading.pk, member.pk, step))
 
     def is_absent(self, reading: Reading, member: Member) -> bool:
         return any(absence.covers(reading) for absence in self._absences.get(member.pk, ()))
 
-    def _is_in_time(self, reading: Reading, member: Member, due: datetime) -> bool:
-        """Whether the step reached the member in time, and stayed theirs until it was due."""
-        told_at = reading.announced_at if reading.was_told else self.now
-        since, ends = member.takes_part_from, (member.takes_part_until, reading.group.archived_at)
+    @cached_property
+    def _done(self) -> dict[tuple[int, int, str], datetime]:
+        return {
+            (reading, member, step): at for reading, member, step, at in _completions(*self._ids)
+        }
+
+    def _due(self, reading: Reading, member: Member, step: Step) -> datetime:
+        usual = reading.due(step)
+        return max(usual, self._extended.get((reading.pk, member.pk, step), usual))
+
+    def _has_notice(self, reading: Reading, member: Member, step: Step, due: datetime) -> bool:
+        """Whether the step reached the member in time for them to do it."""
+        # An announcement that has not gone out has reached only those who did the work anyway.
+        has_heard = reading.was_told or (
+            reading.is_announced and self.done_at(reading, member, step)
+        )
+        told_at, since = reading.announced_at if has_heard else self.now, member.takes_part_from
         if since is None or told_at is None or told_at >= due or since >= reading.meets_at:
             return False
-        has_notice = since <= told_at or since + LEAST_NOTICE <= due
-        return has_notice and all(end is None or due < end for end in ends)
+        return since <= told_at or since + LEAST_NOTICE <= due
 
 
 def own_deadlines(
@@ -91,13 +119,21 @@ def own_deadlines(
 
 
 def is_finished(reading: Reading) -> bool:
-    """Whether members were asked for work, and the last deadline has passed."""
+    """Whether members were asked for work, and the meeting and every deadline are past."""
+    if not (reading.announced_at and reading.was_told and reading.expected_steps):
+        return False
     return (
-        reading.was_told
-        and bool(reading.expected_steps)
+        not reading.is_coming
         and reading.is_past_its_deadlines
+        and any(reading.announced_at < reading.due(step) for step in reading.steps)
         and all(map(has_passed, reading.extensions.values_list("due", flat=True)))
     )
+
+
+@prepared
+def _completions(reading_ids: Ids, member_ids: Ids) -> QuerySet[Completion, Any]:
+    completions = Completion.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    return completions.values_list("reading", "member", "step", "done_at")
 
 
 @prepared

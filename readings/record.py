@@ -29,48 +29,43 @@ class Change(NamedTuple):
     old: Duty
     new: Duty
     # It would have been expected, but at too short notice.
-    is_waived: bool = False
+    is_waived: bool
 
 
 def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) -> list[Change]:
     """Both list the same readings and members. A deadline that was `typed` binds, however near."""
-    changes, settled, reopened, touched = [], [], defaultdict(list), set()
-    readings = [
-        pair for pair in zip(before.readings, after.readings, strict=True) if pair[0].was_told
-    ]
+    changes, settled, touched = [], [], set()
+    readings = zip(before.readings, after.readings, strict=True)
     members = zip(before.members, after.members, strict=True)
     for (old_reading, reading), (old_member, member), step in product(readings, members, Step):
-        old, new = before.of(old_reading, old_member, step), after.of(reading, member, step)
-        if old == new:
+        then, now = (old_reading, old_member, step), (reading, member, step)
+        if not old_reading.announced_at or (old := before.of(*then)) == (new := after.of(*now)):
             continue
         touched.add(reading.pk)
-        kept = None
-        if new.due > old.due and not has_passed(new.due):
-            reopened[reading.pk, step].append(member.pk)
-            changes.append(Change(member, step, old, new))
-        elif has_passed(old.due):
-            if not (old.is_expected or new.is_expected):
-                continue
-            kept = old._replace(due=max(old.due, new.due))
-            if new.is_owed and not old.is_expected:
-                changes.append(Change(member, step, old, kept, is_waived=True))
-        elif _is_sprung(old, new, is_typed=step in typed):
+        # A cancellation or a turn as leader only hides settled terms, so those are what is kept.
+        terms, kept = before.settled(*then) or old, None
+        is_reopened = new.due > old.due and not has_passed(new.due)
+        is_sprung = _is_sprung(old, new, is_typed=step in typed)
+        if has_passed(old.due) and not is_reopened:
+            kept = terms._replace(due=max(old.due, new.due))
+        elif is_sprung and old.is_expected and after.done_at(*now):
+            kept = terms
+        elif is_sprung and not (after.settled(*now) and has_passed(new.due)):
             kept = old._replace(due=new.due, is_expected=old.is_expected and old.is_excused)
-            changes.append(Change(member, step, old, kept, is_waived=True))
-        else:
-            changes.append(Change(member, step, old, new))
-        if kept:
+        elif has_passed(old.due):
+            kept = terms  # In case the deadline is put back.
+        if kept and (old.is_expected or new.is_expected):
             settled.append(SettledDuty(reading=reading, member=member, step=step, **kept._asdict()))
+        is_waived = is_sprung and kept is not None and not kept.is_expected
+        if is_waived or is_reopened or not has_passed(old.due):
+            changes.append(Change(member, step, old, new, is_waived))
 
-    for (reading_id, step), member_ids in reopened.items():
-        SettledDuty.objects.filter(reading=reading_id, step=step, member__in=member_ids).delete()
-    # A duty that was settled before keeps its first terms, which a cancellation only hid.
     SettledDuty.objects.bulk_create(
         settled,
         batch_size=500,
         update_conflicts=True,
         unique_fields=["reading", "member", "step"],
-        update_fields=["due"],
+        update_fields=Duty._fields,
     )
     review_reminders(Reading.objects.filter(pk__in=touched))
     return changes
@@ -78,11 +73,8 @@ def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) 
 
 def _is_sprung(old: Duty, new: Duty, *, is_typed: bool) -> bool:
     """Whether the change asks for something that there is no time left to do."""
-    if not new.is_owed:
-        return False
-    if has_passed(new.due):
-        return True
-    is_new = not old.is_owed or (new.due < old.due and not is_typed)
+    is_sooner = new.due < old.due and (has_passed(new.due) or not is_typed)
+    is_new = new.is_owed and (is_sooner or not old.is_owed)
     return is_new and new.due < timezone.now() + LEAST_NOTICE
 
 
@@ -110,19 +102,20 @@ def complete_step(reading: Reading, member: Member, step: Step, *, at: datetime)
     )
 
 
-def take_back_step(reading: Reading, member: Member, step: Step) -> None:
-    """The member's last work for the step is gone. Only before its deadline is it owed again."""
+def take_back_step(reading: Reading, member: Member, step: Step, *, by: Member) -> None:
+    """The member's last work for the step is gone. It is owed again if there is still time."""
     completions = reading.completions.filter(member=member)
     if step == Step.CLAIM and (
         reading.claims.filter(member=member).exists()
         or completions.filter(step=Step.COMMENTARY).exists()
     ):
         return
-    if not has_passed(Duties([reading], [member]).of(reading, member, step).due):
+    due = Duties([reading], [member]).of(reading, member, step).due
+    if not has_passed(due if by == member else due - LEAST_NOTICE):
         completions.filter(step=step).delete()
         review_reminders(Reading.objects.filter(pk=reading.pk))
     if step == Step.COMMENTARY:
-        take_back_step(reading, member, Step.CLAIM)
+        take_back_step(reading, member, Step.CLAIM, by=by)
 
 
 def warnings_of(changes: Iterable[Change]) -> tuple[str, ...]:

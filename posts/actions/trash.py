@@ -29,7 +29,7 @@ def delete_writing(*, actor: Member, writing: Post | Comment) -> None:
     update(writing, "deleted_at", "is_removed", "form_key")
     index.remove("post" if isinstance(writing, Post) else "comment", writing.pk)
     if isinstance(writing, Post):
-        record_deleting(writing)
+        record_deleting(writing, by=actor)
     if is_removal:
         queue_removal_notice(writing)
 
@@ -44,10 +44,12 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         raise Http404
     if not writing.can_be_restored_by(actor):
         raise PermissionDenied(_("An admin removed this, so only an admin can bring it back."))
+    # Undoing an admin's removal must not make its author late.
+    handed_in_at = (writing.is_removed and writing.written_at) or timezone.now()
     writing.deleted_at, writing.is_removed = None, False
     update(writing, "deleted_at", "is_removed")
     if isinstance(writing, Post):
-        record_publishing(writing, at=timezone.now())
+        record_publishing(writing, at=handed_in_at)
     if writing.is_searchable:
         index.put(writing.search_document())
 

@@ -13,6 +13,7 @@ from posts.standing import State, standings
 from readinggroup.groups.models import Member
 from readinggroup.groups.notifications.actions import notify, notify_chat
 from readinggroup.groups.notifications.composers import MemberComposer
+from readings.duties import Duties
 from readings.models import Reading
 
 from . import rounds
@@ -67,7 +68,10 @@ def _queue(batch: list[Round]) -> None:
     done = {round_.identity for round_ in recorded}
     batch = [round_ for round_ in batch if round_.identity not in done]
     readings = Reading.objects.select_related("group").in_bulk([r.reading_id for r in batch])
-    members = Member.objects.current().filter(group__in={r.group_id for r in readings.values()})
+    groups = {reading.group_id for reading in readings.values()}
+    # A mail that is queued and then declined would use up its key.
+    members = list(Member.objects.current().filter(group__in=groups, user__email__isnull=False))
+    duties = Duties(readings.values(), members)
     owing = defaultdict(list)
     for each in standings(readings.values(), members):
         if each.state == State.OPEN:
@@ -75,26 +79,25 @@ def _queue(batch: list[Round]) -> None:
     recipients: list[list[Member]] = []
     for round_ in batch:
         round_.reading = readings[round_.reading_id]
-        if round_.step:
-            concerned = owing[round_.reading_id, round_.occasion, round_.moment]
+        if _announcement_stands_in(round_):
+            recipients.append([])
+        elif round_.step:
+            recipients.append(owing[round_.reading_id, round_.occasion, round_.moment])
         else:
-            concerned = [member for member in members if _concerns(round_, member)]
-        recipients.append([each for each in concerned if not _announcement_stands_in(round_, each)])
+            recipients.append([each for each in members if _concerns(round_, each, duties)])
     with transaction.atomic():
         for round_, its_recipients in zip(batch, recipients, strict=True):
             _notify(round_, its_recipients)
         Round.objects.bulk_create(batch)
 
 
-def _announcement_stands_in(round_: Round, member: Member) -> bool:
-    """Whether the member has only just had the announcement."""
+def _announcement_stands_in(round_: Round) -> bool:
     reading = round_.reading
     if reading.announced_at is None:
         return False
-    if round_.step and member.takes_part_from and member.takes_part_from > reading.announced_at:
-        return False
     if round_.step:
-        notice = reading.group.reminder_notice
+        # Once duties have changed, someone may owe a step that their announcement left out.
+        notice = timedelta() if round_.duties_version else reading.group.reminder_notice
     elif round_.occasion == Occasion.NO_SUMMARY:
         notice = rounds.NO_SUMMARY_NOTICE
     elif round_.occasion == Occasion.MEETING_DAY:
@@ -104,12 +107,14 @@ def _announcement_stands_in(round_: Round, member: Member) -> bool:
     return reading.announced_at > round_.moment - notice
 
 
-def _concerns(round_: Round, member: Member) -> bool:
+def _concerns(round_: Round, member: Member, duties: Duties) -> bool:
     if member.group_id != round_.reading.group_id:
         return False
     if round_.leader_id:
         return member.pk == round_.leader_id
-    return member.is_admin or round_.occasion != Occasion.NO_LEADER
+    if round_.occasion == Occasion.NO_LEADER:
+        return member.is_admin
+    return not duties.is_absent(round_.reading, member)
 
 
 def _notify(round_: Round, members: list[Member]) -> None:

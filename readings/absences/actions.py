@@ -16,7 +16,7 @@ from readings import dates
 from readings.actions.readings import require_corrector, require_leader
 from readings.models import Absence, Extension, Reading, ReadingQuerySet
 from readings.notices.actions import tell_of_deadlines
-from readings.record import Change, keeping_record, review_reminders, warnings_of
+from readings.record import keeping_record, review_reminders, warnings_of
 
 LONGEST_ABSENCE_DAYS = 366
 MOST_SPANS = 100
@@ -105,19 +105,20 @@ def withdraw_extension(*, actor: Member, extension: Extension) -> tuple[str, ...
     """Returns any warnings."""
     authorise(actor, extension.reading)
     require_leader(actor, extension.reading)
-    with _extending(actor, extension.reading, extension.member) as changes:
+    with _extending(actor, extension.reading, extension.member):
         extension.delete()
-    return warnings_of(changes)
+    return extension.reading.warnings
 
 
 @contextmanager
-def _extending(actor: Member, reading: Reading, member: Member) -> Iterator[list[Change]]:
+def _extending(actor: Member, reading: Reading, member: Member) -> Iterator[None]:
     """The member is told of their new deadline, and their calendar takes it up."""
     require_corrector(actor, reading)
     with transaction.atomic():
         with keeping_record([reading], member) as changes:
             before = set(reading.extensions.values_list("member", "step", "due"))
-            yield changes
+            yield
+        reading.warnings += warnings_of(changes)
         if before != set(reading.extensions.values_list("member", "step", "due")):
             Reading.objects.filter(pk=reading.pk).update(sequence=F("sequence") + 1)
             reading.refresh_from_db(fields=["sequence"])

@@ -14,7 +14,7 @@ from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.shortcuts import get_unless_deleted, report
 from readings import dates
-from readings.actions import Details, change_reading
+from readings.actions import Caller, Details, change_reading
 from readings.models import Extension, Reading
 from readings.views.finding import find_own_reading, find_reading
 
@@ -75,7 +75,12 @@ def extend(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
                 actions.extend_deadline(actor=member, reading=reading, **form.cleaned_data)
             else:
                 deadline = {f"{form.cleaned_data['step']}_due": form.cleaned_data["due"]}
-                saved = change_reading(actor=member, reading=reading, **cast(Details, deadline))
+                saved = change_reading(
+                    actor=member,
+                    reading=reading,
+                    caller=Caller.CONFIRMED,
+                    **cast(Details, deadline),
+                )
             outcome = _("Saved. Reminders and calendars follow the new deadline.")
             report(request, outcome, saved.warnings)
             return redirect("readings:extend", member.group.slug, pk)

@@ -1,7 +1,7 @@
 from .claims import change_claim, claim_paper, withdraw_claim
 from .details import Details, PaperSource, usual_reading
+from .doubts import Caller, DoubtError
 from .readings import (
-    TimeTakenError,
     announce_reading,
     cancel_reading,
     change_reading,
@@ -15,9 +15,10 @@ from .readings import (
 )
 
 __all__ = [
+    "Caller",
     "Details",
+    "DoubtError",
     "PaperSource",
-    "TimeTakenError",
     "announce_reading",
     "cancel_reading",
     "change_claim",

@@ -95,7 +95,7 @@ def withdraw_claim(*, actor: Member, claim: Claim) -> None:
         raise PermissionDenied(_("Only the member who made a claim, or an admin, can withdraw it."))
     actor.group.lock()
     Claim.objects.filter(pk=claim.pk).delete()
-    take_back_step(claim.reading, claim.member, Step.CLAIM)
+    take_back_step(claim.reading, claim.member, Step.CLAIM, by=actor)
 
 
 def require_claimant(actor: Member, claim: Claim) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.forms import model_to_dict
 from django.utils import timezone
 
@@ -15,7 +15,7 @@ from readinggroup.search import index
 from readings import dates
 from readings.deadlines import fit_deadlines
 from readings.duties import Duties, is_finished
-from readings.models import FocusPaper, Reading, SwapOffer
+from readings.models import Absence, FocusPaper, Reading, SwapOffer
 from readings.papers.models import Paper
 from readings.record import Change, keep_record, warnings_of
 
@@ -48,7 +48,7 @@ def store(
         papers = None
     if before.pk and papers is None and model_to_dict(reading) == model_to_dict(before):
         return []
-    if not before.was_told:
+    if not before.announced_at:
         _write(reading, before, papers)
         return []
     members = list(reading.group.members.exclude(takes_part_from=None))
@@ -59,9 +59,11 @@ def store(
     return changes
 
 
-def leave_skips(reading: Reading) -> None:
+def leave_skips(reading: Reading) -> QuerySet[Absence]:
     """Whoever skips this meeting stays away on its day, whichever reading is held then."""
-    reading.absences.update(reading=None, first_day=reading.day, last_day=reading.day)
+    skips = Absence.objects.filter(pk__in=list(reading.absences.values_list("pk", flat=True)))
+    skips.update(reading=None, first_day=reading.day, last_day=reading.day)
+    return skips
 
 
 def _write(reading: Reading, before: Reading, papers: Sequence[Paper] | None) -> None:

@@ -14,7 +14,6 @@ from readinggroup.groups.content import text_saved
 from readinggroup.groups.models import Member, Step
 from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
-from readinggroup.times import moment
 from readings.deadlines import check_deadlines
 from readings.duties import is_finished
 from readings.models import Reading, may_add_readings
@@ -31,29 +30,28 @@ from .details import (
     rendered,
     usual_reading,
 )
+from .doubts import Caller, check_date
 from .ledger import changing_schedule, store
 
 Status = Reading.Status
 RECORD_FIELDS = ["status", "meets_at", "leader", *STEP_FIELDS]
 
 
-class TimeTakenError(ValidationError):
-    """Another meeting is at that time. With `may_overlap`, this is only a warning."""
-
-
 def announce_reading(
     *,
     actor: Member,
     reading: Reading | None = None,
-    may_overlap: bool = True,
+    caller: Caller = Caller.SCRIPT,
     **details: Unpack[Details],
 ) -> Reading:
     """Announce a new reading, or the planned one given. A past one is only recorded."""
-    return _save(actor, reading, details, announce=True, may_overlap=may_overlap)
+    return _save(actor, reading, details, announce=True, caller=caller)
 
 
-def plan_reading(*, actor: Member, may_overlap: bool = True, **details: Unpack[Details]) -> Reading:
-    return _save(actor, None, details, may_overlap=may_overlap)
+def plan_reading(
+    *, actor: Member, caller: Caller = Caller.SCRIPT, **details: Unpack[Details]
+) -> Reading:
+    return _save(actor, None, details, caller=caller)
 
 
 def change_reading(
@@ -61,10 +59,10 @@ def change_reading(
     actor: Member,
     reading: Reading,
     cancelled: bool | None = None,
-    may_overlap: bool = True,
+    caller: Caller = Caller.SCRIPT,
     **details: Unpack[Details],
 ) -> Reading:
-    return _save(actor, reading, details, cancelled=cancelled, may_overlap=may_overlap)
+    return _save(actor, reading, details, cancelled=cancelled, caller=caller)
 
 
 def choose_paper(*, actor: Member, reading: Reading, paper: PaperSource) -> Reading:
@@ -152,7 +150,7 @@ def require_leader(actor: Member, reading: Reading) -> None:
 
 def require_corrector(actor: Member, reading: Reading) -> None:
     """What members owed in a week that is over is a record."""
-    if not (actor.is_admin or reading.is_coming) and is_finished(reading):
+    if not actor.is_admin and is_finished(reading):
         raise ValidationError(
             _("This week is over. Only an admin can correct its date, leader, steps or deadlines.")
         )
@@ -165,7 +163,7 @@ def _save(
     *,
     announce: bool = False,
     cancelled: bool | None = None,
-    may_overlap: bool = True,
+    caller: Caller = Caller.SCRIPT,
 ) -> Reading:
     sources = details.get("papers")
     authorise(actor, reading, details.get("leader"))
@@ -185,8 +183,8 @@ def _save(
         if model_to_dict(reading, RECORD_FIELDS) != model_to_dict(before, RECORD_FIELDS):
             require_corrector(actor, before)
         typed = [step for step in Step if f"{step}_due" in details]
-        check_deadlines(reading, before, typed)
-        _check_time_is_free(reading, before, may_overlap=may_overlap)
+        check_deadlines(reading, before, typed, is_on_page=caller is not Caller.SCRIPT)
+        check_date(reading, before, caller)
         changes = store(reading, before, papers, typed=typed)
         if reading.text != before.text:
             text_saved.send(Reading, content=reading, actor=actor)
@@ -195,29 +193,6 @@ def _save(
         new_paper = not papers_before.issuperset(papers or [])
         tell_of_changes(actor, reading, before, changes, new_paper=new_paper)
     return reading
-
-
-def _check_time_is_free(reading: Reading, before: Reading, *, may_overlap: bool) -> None:
-    had_the_time = before.pk and not before.is_cancelled and before.meets_at == reading.meets_at
-    if had_the_time or reading.is_cancelled or not reading.is_coming:
-        return
-    length = reading.ends_at - reading.meets_at
-    others = Reading.objects.in_group(reading.group).held().exclude(pk=reading.pk)
-    other = others.filter(
-        meets_at__gt=reading.meets_at - length, meets_at__lt=reading.ends_at
-    ).first()
-    if other is None:
-        return
-    text = (
-        _("There is already a meeting on %(when)s, led by %(leader)s: %(title)s.")
-        if other.leader
-        else _("There is already a meeting on %(when)s: %(title)s.")
-    )
-    with timezone.override(reading.group.zone):
-        text %= {"when": moment(other.meets_at), "leader": other.leader, "title": other}
-    if not may_overlap:
-        raise TimeTakenError(text)
-    reading.warnings += (text,)
 
 
 def _starting_point(actor: Member, details: Details) -> Reading:

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from copy import copy
 from typing import Any, cast
 from uuid import uuid4
 
@@ -10,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
 from readings.actions.details import NOTE_LENGTH, STEP_FIELDS, Details
-from readings.deadlines import check_order
 from readings.models import Reading
 from readings.papers.forms import PaperField
 from readings.papers.models import Paper
@@ -46,7 +44,9 @@ class ReadingForm(forms.Form):
         show_hidden_initial=True,
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
-    may_overlap = forms.BooleanField(label=_("Hold both meetings at that time"), required=False)
+    is_confirmed = forms.BooleanField(label=_("Yes, I mean that time"), required=False)
+    # Whether the form was opened to give an empty date its paper.
+    fills_date = forms.BooleanField(required=False, widget=forms.HiddenInput)
     form_key = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 
     def __init__(
@@ -57,6 +57,7 @@ class ReadingForm(forms.Form):
         self.member, self.reading = member, reading
         self.current_papers = reading.papers if reading.pk else []
         self.initial["note"] = reading.text
+        self.initial["fills_date"] = bool(reading.pk and not reading.has_subject)
         self._add_plain_fields()
         self._offer_papers([*self.current_papers, *offered])
         self._offer_leaders()
@@ -101,14 +102,6 @@ class ReadingForm(forms.Form):
     def _set_choices(self, name: str, choices: list[tuple[Any, str]]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = choices
 
-    def clean(self) -> None:
-        """Both deadlines are in sight here, so one is not moved to make way for the other."""
-        if "commentary_due" in self.changed_data and "meets_at" not in self.changed_data:
-            shown = copy(self.reading)
-            for name in STEP_FIELDS:
-                setattr(shown, name, self.cleaned_data.get(name) or getattr(shown, name))
-            check_order(shown)
-
     @property
     def step_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         steps = [step for step in Step if f"{step}_mode" in self.fields]
@@ -134,7 +127,8 @@ class ReadingForm(forms.Form):
             details["papers"] = papers
         if not self.reading.pk:
             details["meets_at"] = typed["meets_at"]
-            details |= {"form_key": typed["form_key"]} if typed["form_key"] else {}
+        if typed["form_key"] and (typed["fills_date"] or not self.reading.pk):
+            details["form_key"] = typed["form_key"]
         if "leader" in self.changed_data and typed["leader"]:
             details["leader"] = self.leaders.get(typed["leader"])
             details["needs_leader"] = typed["leader"] != NOT_NEEDED

@@ -50,7 +50,8 @@ def _tell_of_meeting(actor: Member, reading: Reading, before: Reading, *, new_pa
 
 def _is_news(change: Change) -> bool:
     old, new = change.old, change.new
-    return new.is_owed and not change.is_waived and (new.due != old.due or not old.is_owed)
+    is_different = new.due != old.due or not old.is_owed
+    return new.is_owed and is_different and not (change.is_waived or dates.has_passed(new.due))
 
 
 def tell_of_deadlines(reading: Reading, changes: Sequence[Change]) -> None:

@@ -10,7 +10,7 @@ from readinggroup.groups.notifications.composers import member_mail
 from readinggroup.outbox.messages import Mail
 from readinggroup.times import day, moment
 from readings.dates import has_passed
-from readings.duties import Duties, own_deadlines
+from readings.duties import Duties, Duty, own_deadlines
 from readings.models import Reading
 
 from . import news
@@ -51,15 +51,13 @@ def swap(member: Member, *, reading_id: int, other_id: int, notice: int) -> Mail
 def deadline_change(member: Member, *, reading_id: int, steps: list[str]) -> Mail | None:
     reading = member.group.readings.announced().with_papers().get(pk=reading_id)
     duties = Duties([reading], [member])
-    done = set(reading.completions.filter(member=member).values_list("step", flat=True))
-    lines = []
-    for step in [step for step in reading.steps if step in steps and step not in done]:
-        duty = duties.of(reading, member, step)
-        if not (duty.is_excused or has_passed(duty.due)):
-            text = _("%(step)s: due %(due)s.")
-            lines.append(text % {"step": step.label, "due": moment(duty.due)})
-        elif not duty.is_expected:
-            lines.append(_("%(step)s: not expected of you this time.") % {"step": step.label})
+    lines = [
+        _deadline_line(step, duty)
+        for step in reading.steps
+        if step in steps
+        and not duties.done_at(reading, member, step)
+        and not (duty := duties.of(reading, member, step)).is_excused
+    ]
     if not lines:
         return None
     context = {
@@ -69,6 +67,16 @@ def deadline_change(member: Member, *, reading_id: int, steps: list[str]) -> Mai
     }
     subject = _("Your deadline has changed: %(title)s") % {"title": reading}
     return Mail(subject, "readings/mail/short", context)
+
+
+def _deadline_line(step: Step, duty: Duty) -> str:
+    if not has_passed(duty.due):
+        text = _("%(step)s: due %(due)s.")
+    elif duty.is_expected:
+        text = _("%(step)s: was due %(due)s, and is still welcome.")
+    else:
+        text = _("%(step)s: not expected of you this time.")
+    return text % {"step": step.label, "due": moment(duty.due)}
 
 
 @member_mail("leading", reaches_invited=True)

@@ -108,9 +108,7 @@ def _swap(actor: Member, one: Reading, other: Reading, *, with_papers: bool) -> 
     """Papers go with their leaders by way of the two readings trading time and place."""
     with_papers = with_papers and (one.has_subject or other.has_subject)
     is_news = one.is_announced or other.is_announced
-    if with_papers:
-        leave_skips(one)
-        leave_skips(other)
+    skips = [leave_skips(each) for each in (other, one) if with_papers]
     swapped = []
     for before, partner in [(one, other), (other, one)]:
         slot: Details = {
@@ -128,6 +126,8 @@ def _swap(actor: Member, one: Reading, other: Reading, *, with_papers: bool) -> 
         if not is_news:
             tell_of_changes(actor, reading, before, changes)
         swapped.append(reading)
+    for reading, left in zip(swapped, skips, strict=False):
+        left.update(reading=reading, first_day=None, last_day=None)
     if is_news:
         tell_of_swap(*swapped)
     return tuple(

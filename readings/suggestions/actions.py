@@ -71,6 +71,7 @@ def withdraw_suggestion(*, actor: Member, suggestion: Suggestion) -> bool:
     suggestion.votes.filter(member=actor).delete()
     suggestion.reasons.filter(member=actor).delete()
     if suggestion.votes.exists() or suggestion.reasons.exists():
+        Suggestion.objects.filter(pk=suggestion.pk).update(member=None)
         return True
     suggestion.delete()
     return False

@@ -88,9 +88,12 @@ def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     """Whoever suggested it withdraws their own part. An admin removes it, or puts it back."""
     suggestion = get_unless_deleted(_suggestions(member), pk=pk)
     wish, outcome = request.POST.get("do"), _("That suggestion is off the list.")
-    if suggestion and suggestion.member_id == member.pk and wish not in ("remove", "restore"):
-        if actions.withdraw_suggestion(actor=member, suggestion=suggestion):
-            outcome = _("Your vote is withdrawn. Others want this paper too, so it stays.")
+    if suggestion and not wish and suggestion.member_id in (member.pk, None):
+        # With no suggester left, this is a second click.
+        if not suggestion.member_id or actions.withdraw_suggestion(
+            actor=member, suggestion=suggestion
+        ):
+            outcome = _("The suggestion is withdrawn, but others want this paper, so it stays.")
     elif suggestion:
         actions.set_removed(actor=member, suggestion=suggestion, is_removed=wish != "restore")
         if wish == "restore":

@@ -15,6 +15,7 @@ from readinggroup.groups.viewer import Viewer
 from readinggroup.shortcuts import get_unless_deleted, report
 from readinggroup.times import day, moment
 from readings import actions
+from readings.actions import Caller
 from readings.actions.readings import require_leader
 from readings.forms.readings import CancelForm, ReadingForm
 from readings.models import Reading, may_add_readings
@@ -37,9 +38,19 @@ def announce(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_reading(member, pk)
+    if _was_filled_meanwhile(request, member, reading):
+        return _reading_form(request, member, actions.usual_reading(member.group, reading.day))
     if not reading.may_be_taken_by(member):
         require_leader(member, reading)
     return _reading_form(request, member, reading)
+
+
+def _was_filled_meanwhile(request: HttpRequest, member: Member, reading: Reading) -> bool:
+    """Then what was typed for the empty date is a reading of its own, for a time that is taken."""
+    form = request.POST
+    if form.get("fills_date") != "True" or form.get("form_key") == str(reading.form_key):
+        return False
+    return reading.has_subject or not (reading.is_run_by(member) or reading.may_be_taken_by(member))
 
 
 def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> HttpResponse:
@@ -56,8 +67,8 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
         with refusals_on(form):
             try:
                 saved = _save(request, member, form)
-            except actions.TimeTakenError as question:
-                context["time_taken"] = question.message
+            except actions.DoubtError as question:
+                context["doubt"] = question.message
             else:
                 report(request, _outcome(reading, saved), saved.warnings)
                 if "announce" in request.POST and saved.is_coming:
@@ -69,24 +80,18 @@ def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> Htt
 
 def _save(request: HttpRequest, member: Member, form: ReadingForm) -> Reading:
     existing = form.reading if form.reading.pk else None
-    details, may_overlap = form.details(), form.cleaned_data["may_overlap"]
+    details = form.details()
+    caller = Caller.CONFIRMED if form.cleaned_data["is_confirmed"] else Caller.PAGE
     if "announce" in request.POST:
-        return actions.announce_reading(
-            actor=member, reading=existing, may_overlap=may_overlap, **details
-        )
+        return actions.announce_reading(actor=member, reading=existing, caller=caller, **details)
     if existing:
-        return actions.change_reading(
-            actor=member, reading=existing, may_overlap=may_overlap, **details
-        )
-    return actions.plan_reading(actor=member, may_overlap=may_overlap, **details)
+        return actions.change_reading(actor=member, reading=existing, caller=caller, **details)
+    return actions.plan_reading(actor=member, caller=caller, **details)
 
 
 def _warn_of_short_notice(request: HttpRequest, reading: Reading) -> None:
     now, notice = timezone.now(), reading.group.reminder_notice
     deadlines = sorted({reading.due(step) for step in reading.expected_steps})
-    if deadlines and deadlines[0] < now:
-        warning = _("A deadline has passed already, so that step is not expected of anyone.")
-        messages.warning(request, warning)
     for due in deadlines:
         if now <= due < now + notice and settings.MAIL_IS_SET_UP:
             warning = _(

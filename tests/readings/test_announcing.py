@@ -191,14 +191,14 @@ def test_a_second_leader_is_asked_before_announcing_for_the_same_time(signed_in,
     question = submit(second, papers="Yaks", note="Bring tea.", announce="")
     assert "There is already a meeting on Thu 4 Mar, 4:00 pm EST, led by Mia" in question.text
     assert Reading.objects.count() == 1
-    submit(question, may_overlap="on", announce="")
+    submit(question, is_confirmed="on", announce="")
     assert Reading.objects.get(leader=peer).text == "Bring tea."
 
 
 def test_a_move_to_a_taken_time_is_asked_about_and_the_api_warns(signed_in, api, leader, reading):
     cast.make_reading(leader.group, "Yaks", meets_at=new_york("2027-03-11 16:00"))
     page = signed_in(leader).get(url("edit", reading.pk))
-    assert "Hold both meetings" in submit(page, meets_at="2027-03-11T16:30").text
+    assert "Yes, I mean that time" in submit(page, meets_at="2027-03-11T16:30").text
     assert submit(page, meets_at="2027-03-11T17:00").status_code == 302
     reply = api(leader, "PATCH", f"readings/{reading.pk}", meets_at="2027-03-11T15:30").json()
     assert reply["warnings"] == ["There is already a meeting on Thu 11 Mar, 4:00 pm EST: Yaks."]
@@ -215,3 +215,21 @@ def test_a_move_to_a_taken_time_is_asked_about_and_the_api_warns(signed_in, api,
 def test_only_an_outsider_without_a_paper_makes_a_guest_talk(signed_in, member, typed, kind):
     submit(signed_in(member).get(url("announce")), announce="", **typed)
     assert Reading.objects.get().format == kind
+
+
+@pytest.mark.parametrize("second", ["peer", "admin"])
+def test_the_second_to_announce_an_open_date_is_asked_and_loses_nothing(
+    request, signed_in, member, second
+):
+    second = request.getfixturevalue(second)
+    cast.make_reading(member.group, "", **PLANNED)
+    pages = [signed_in(each).get(url("announce"), follow=True) for each in (member, second)]
+    for _click in range(2):
+        assert submit(pages[0], papers="Goats", note="Mine.", announce="").status_code == 302
+    question = submit(pages[1], papers="Yaks", note="Bring tea.", announce="")
+    assert "There is already a meeting" in question.text
+    submit(question, meets_at="2027-03-11T16:00", announce="")
+    assert [(str(each), each.leader, each.text) for each in Reading.objects.order_by("pk")] == [
+        ("Goats", member, "Mine."),
+        ("Yaks", second, "Bring tea."),
+    ]

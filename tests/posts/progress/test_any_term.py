@@ -198,7 +198,7 @@ class Term:
 class Referee:
     def __init__(self, term):
         self.term, self.before = term, term.standings()
-        # Since when each step has been open without a break, and which the clock has found undone.
+        # Since when each step has been open, and the deadlines that found one undone.
         self.open_since, self.missed, self.finished = {}, set(), {}
 
     def check(self, event):
@@ -208,12 +208,13 @@ class Referee:
             where = f"{event} made {key} {new.state} from {old.state}"
             if event == "wait" and (old.state, new.state) == ("open", "missing"):
                 assert self.open_since[key] <= new.due - HOUR, f"{where}, without notice"
-                self.missed.add(key)
-            assert new.state not in BLAMED or key in self.missed, where
+                self.missed.add((key, new.due))
+            if (key, old.due) in self.missed and old.due <= new.due <= now:
+                self.missed.add((key, new.due))
+            assert new.state not in BLAMED or (key, new.due) in self.missed, where
             if new.state == "open" and (old.state != "open" or new.due < old.due):
                 # Taking back one's own work is a choice, and calls for no notice.
                 self.open_since[key] = new.due - DAY if old.done_at and not new.done_at else now
-                self.missed.discard(key)
             if event.startswith("do_own") and old.late_from <= now:
                 assert old.state == new.state or (old.state, new.state) == LATE_WORK, where
         self.before = after
@@ -230,7 +231,7 @@ class Referee:
         self.finished = self.term.finished_weeks(self.before)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(int(__import__('os').environ.get('N', 8))))
 def test_finished_weeks_never_change_and_nobody_is_blamed_unfairly(group, seed, time_machine):
     term = Term(group, seed, time_machine)
     referee = Referee(term)

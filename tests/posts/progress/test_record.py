@@ -146,6 +146,27 @@ class TestWork:
         delete_writing(actor=member, writing=write(member, week))
         assert states(week, member) == ["late", "late"]
 
+    def test_work_that_was_done_counts_when_the_others_are_let_off(self, week, member, peer, at):
+        write(member, week)
+        at("02-05 12:00")
+        meets_at = new_york("2027-02-05 14:00")
+        actions.change_reading(actor=week.leader, reading=week, meets_at=meets_at)
+        at("02-15 12:00")
+        assert (states(week, member), states(week, peer)) == (["on_time"] * 2, ["not_owed"] * 2)
+
+    @pytest.mark.parametrize("removed_at", ["02-09 12:00", "02-10 23:50"])
+    def test_an_admins_removal_that_is_undone_costs_nothing(
+        self, week, admin, member, at, removed_at
+    ):
+        post = write(member, week)
+        at(removed_at)
+        delete_writing(actor=admin, writing=post)
+        at("02-11 09:00")
+        had_time = removed_at == "02-09 12:00"
+        assert states(week, member)[1] == ("missing" if had_time else "on_time")
+        restore_writing(actor=admin, writing=post)
+        assert states(week, member) == ["on_time", "on_time"]
+
 
 class TestSkipping:
     def test_leaves_what_was_missed_until_an_admin_excuses_it(
@@ -174,6 +195,8 @@ class TestSkipping:
     def test_stays_with_its_date_in_a_swap(self, week, next_week, admin, member, at, table):
         absences.skip_reading(actor=member, reading=week)
         offer_swap(actor=admin, reading=week, wanted=next_week)
+        friday = new_york("2027-02-12 16:00")
+        actions.change_reading(actor=admin, reading=next_week, meets_at=friday)
         at("02-22 12:00")
         assert table()["Mia"] == ["Excused", "Missing"]
 
@@ -213,7 +236,7 @@ class TestNobodyIsBlamed:
         page = signed_in(leader).get(url("edit", week.pk))
         reply = submit(page, meets_at="2027-02-09T16:00")
         assert (
-            "Claim: so that it can be met, the deadline is Sun 7 Feb, 11:59"
+            "Claim: the usual deadline does not fit, so it is due Sun 7 Feb, 11:59"
             in page.client.get(reply.url).text
         )
         assert states(week, member) == ["open", "open"]
@@ -261,12 +284,14 @@ class TestNobodyIsBlamed:
         newcomer = cast.make_member(group, "Nia New", takes_part_from=timezone.now())
         assert states(week, newcomer) == ["not_owed", "open"]
 
-    def test_when_the_announcement_never_went(self, leader, member, at):
+    def test_when_the_announcement_never_went(self, leader, member, peer, at):
         meets_at = new_york("2027-02-11 16:00")
         untitled = ["https://example.org/untitled"]
         reading = actions.announce_reading(actor=leader, papers=untitled, meets_at=meets_at)
+        write(peer, reading)
         at("02-15 12:00")
         assert states(reading, member) == ["not_owed", "not_owed"]
+        assert states(reading, peer) == ["on_time", "on_time"]
 
 
 class TestDeadlines:
@@ -296,6 +321,7 @@ class TestDeadlines:
         [
             ("extend", {"step": "commentary", "due": "2027-01-31T12:00"}, "That time has passed"),
             ("extend", {"step": "claim", "due": "2027-02-11T12:00"}, "cannot be due after"),
+            ("extend", {"step": "commentary", "due": "2027-02-07T12:00"}, "cannot be due after"),
             ("edit", {"claim_due": "2027-01-31T12:00"}, "That time has passed"),
             ("edit", {"claim_due": "2027-02-11T12:00"}, "cannot be due after"),
             ("edit", {"commentary_due": "2027-02-07T12:00"}, "cannot be due after"),
@@ -335,3 +361,37 @@ class TestDeadlines:
         assert absences.withdraw_extension(actor=week.leader, extension=extension)
         assert states(week, member) == ["not_owed", "open"]
         assert "not expected of you" in deliver()[0].body
+
+    @pytest.mark.parametrize("has_changed_role", [False, True])
+    def test_an_extension_given_late_and_withdrawn_leaves_the_week_as_it_was(
+        self, week, admin, member, at, has_changed_role
+    ):
+        at("02-15 12:00")
+        for takes_part in [False, True] if has_changed_role else []:
+            set_taking_part(actor=admin, members=[member], takes_part=takes_part)
+        member.refresh_from_db()
+        terms = {"step": "commentary", "due": new_york("2027-02-20 12:00"), "member": member}
+        extension = absences.extend_deadline(actor=admin, reading=week, **terms)
+        assert states(week, member) == ["missing", "open"]
+        absences.withdraw_extension(actor=admin, extension=extension)
+        assert states(week, member) == ["missing", "missing"]
+
+    @pytest.mark.parametrize("reflections", ["off", "optional"])
+    def test_come_back_when_a_mistyped_year_is_put_right(
+        self, week, leader, member, signed_in, reflections
+    ):
+        actions.change_reading(actor=leader, reading=week, reflection_mode=reflections)
+        client = signed_in(leader)
+        question = submit(client.get(url("edit", week.pk)), meets_at="2026-02-11T16:00")
+        assert "is in the past" in question.text
+        submit(question, is_confirmed="on")
+        submit(client.get(url("edit", week.pk)), meets_at="2027-02-11T16:00")
+        stored = Reading.objects.get()
+        assert [stored.due(step) for step in week.steps] == [week.due(step) for step in week.steps]
+        assert states(week, member) == ["open", "open"]
+
+    def test_follow_a_meeting_that_is_postponed_on_its_day(self, week, leader, member, at):
+        actions.change_reading(actor=leader, reading=week, reflection_mode="off")
+        at("02-11 09:00")
+        actions.change_reading(actor=leader, reading=week, meets_at=new_york("2027-02-25 16:00"))
+        assert states(week, member) == ["open", "open"]

@@ -298,3 +298,13 @@ def test_someone_who_begins_to_owe_after_the_others_reminder_gets_one(
     name = next(scenes)
     mails = sweep() + sweep(reading.claim_due - HOUR)
     assert recipients(mail for mail in mails if "Claim a related" in mail.subject) == [name]
+
+
+def test_whoever_comes_back_gets_the_mail_that_they_were_spared(reading, member, sweep):
+    Reading.objects.update(announced_at=reading.claim_due - 11 * HOUR)
+    skip_reading(actor=member, reading=reading)
+    for moment in (reading.claim_due - HOUR * 10, reading.meets_at - HOUR):
+        assert "mia" not in recipients(sweep(moment))
+        unskip_reading(actor=member, reading=reading)
+        assert recipients(sweep()) == ["mia"]
+        skip_reading(actor=member, reading=reading)
