@@ -120,14 +120,15 @@ def own_deadlines(
 
 def is_finished(reading: Reading) -> bool:
     """Whether members were asked for work, and the meeting and every deadline are past."""
-    if not (reading.announced_at and reading.was_told and reading.expected_steps):
+    told_at = reading.announced_at if reading.was_told else None
+    is_past = not reading.is_coming and reading.is_past_its_deadlines
+    if not (told_at and is_past and reading.expected_steps):
         return False
-    return (
-        not reading.is_coming
-        and reading.is_past_its_deadlines
-        and any(reading.announced_at < reading.due(step) for step in reading.steps)
-        and all(map(has_passed, reading.extensions.values_list("due", flat=True)))
-    )
+    settled = list(reading.settled_duties.filter(is_expected=True).values_list("due", flat=True))
+    extended = reading.extensions.values_list("due", flat=True)
+    # Not so if a mistyped year has put all of it before the announcement.
+    was_asked = bool(settled) or any(told_at < reading.due(step) for step in reading.steps)
+    return was_asked and all(map(has_passed, [*settled, *extended]))
 
 
 @prepared

@@ -18,7 +18,7 @@ from django.utils.translation import ngettext
 
 from readinggroup.groups.models import Member, Step
 
-from .dates import has_passed
+from .dates import has_passed, late_from
 from .duties import LEAST_NOTICE, Duties, Duty
 from .models import Completion, Reading, SettledDuty
 
@@ -42,22 +42,19 @@ def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) 
         if not old_reading.announced_at or (old := before.of(*then)) == (new := after.of(*now)):
             continue
         touched.add(reading.pk)
-        # A cancellation or a turn as leader only hides settled terms, so those are what is kept.
-        terms, kept = before.settled(*then) or old, None
-        is_reopened = new.due > old.due and not has_passed(new.due)
         is_sprung = _is_sprung(old, new, is_typed=step in typed)
-        if has_passed(old.due) and not is_reopened:
-            kept = terms._replace(due=max(old.due, new.due))
-        elif is_sprung and old.is_expected and after.done_at(*now):
-            kept = terms
-        elif is_sprung and not (after.settled(*now) and has_passed(new.due)):
-            kept = old._replace(due=new.due, is_expected=old.is_expected and old.is_excused)
-        elif has_passed(old.due):
-            kept = terms  # In case the deadline is put back.
+        kept = _terms_to_keep(
+            old,
+            new,
+            is_sprung=is_sprung,
+            on_record=before.settled(*then),
+            is_put_back=has_passed(new.due) and after.settled(*now) is not None,
+            done_at=after.done_at(*now),
+        )
         if kept and (old.is_expected or new.is_expected):
             settled.append(SettledDuty(reading=reading, member=member, step=step, **kept._asdict()))
         is_waived = is_sprung and kept is not None and not kept.is_expected
-        if is_waived or is_reopened or not has_passed(old.due):
+        if is_waived or not has_passed(max(old.due, new.due)):
             changes.append(Change(member, step, old, new, is_waived))
 
     SettledDuty.objects.bulk_create(
@@ -69,6 +66,31 @@ def keep_record(before: Duties, after: Duties, *, typed: Collection[Step] = ()) 
     )
     review_reminders(Reading.objects.filter(pk__in=touched))
     return changes
+
+
+def _terms_to_keep(
+    old: Duty,
+    new: Duty,
+    *,
+    is_sprung: bool,
+    on_record: Duty | None,
+    is_put_back: bool,
+    done_at: datetime | None,
+) -> Duty | None:
+    """What to settle, if the change may not simply take effect."""
+    # A cancellation or a turn as leader only hides settled terms, so those are what is kept.
+    terms = on_record or old
+    if has_passed(latest := max(old.due, new.due)):
+        return terms._replace(due=latest)
+    if is_sprung and old.is_expected and done_at:
+        return terms
+    if is_sprung and not is_put_back:
+        return old._replace(due=new.due, is_expected=old.is_expected and old.is_excused)
+    if new.due > old.due and (on_record or has_passed(old.due)):
+        # Should the deadline be put back, it counts again only against whoever had missed it.
+        was_missed = late_from(old.due) <= (done_at or timezone.now())
+        return terms._replace(is_expected=terms.is_expected and was_missed)
+    return None
 
 
 def _is_sprung(old: Duty, new: Duty, *, is_typed: bool) -> bool:

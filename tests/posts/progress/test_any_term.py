@@ -180,14 +180,10 @@ class Term:
         return {(each.reading.pk, each.member.pk, each.step): each for each in everyone}
 
     def finished_weeks(self, now):
-        """The table's cells for the weeks whose meeting and every deadline are past."""
-        readings = {each.reading for each in now.values() if each.reading.is_announced}
-        readings -= {each.reading for each in now.values() if each.late_from > timezone.now()}
-        readings = [
-            each
-            for each in readings
-            if each.was_told and each.expected_steps and not each.is_coming
-        ]
+        """The table's cells for the weeks that asked for work, and whose every date is past."""
+        asked = {each.reading for each in now.values() if each.is_expected}
+        running = {each.reading for each in now.values() if each.late_from > timezone.now()}
+        readings = [each for each in asked - running if not each.is_coming]
         return {
             (reading.pk, record.member.pk): cell
             for record in records(readings, Member.objects.all())
@@ -231,7 +227,7 @@ class Referee:
         self.finished = self.term.finished_weeks(self.before)
 
 
-@pytest.mark.parametrize("seed", range(int(__import__('os').environ.get('N', 8))))
+@pytest.mark.parametrize("seed", range(8))
 def test_finished_weeks_never_change_and_nobody_is_blamed_unfairly(group, seed, time_machine):
     term = Term(group, seed, time_machine)
     referee = Referee(term)
