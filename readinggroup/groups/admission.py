@@ -83,7 +83,7 @@ def _supersede(member: Member, *, by: Member, user: User) -> None:
     """It leaves the roster. What was written as it is still the user's to download or erase."""
     now = timezone.now()
     by.is_admin |= member.is_admin and not member.removed_at
-    member.earlier_addresses.update(member=by)
+    member.address_hashes.update(member=by)
     remember_addresses(member.group, [member.email], member=by)
     if member.takes_part:
         member.takes_part_until = now

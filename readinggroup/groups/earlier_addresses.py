@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from readinggroup.accounts.models import User, new_key
 
-from .models import EarlierAddress, Group, Member
+from .models import AddressHash, Group, Member
 
 
 def change_address(member: Member, email: str) -> None:
@@ -23,18 +23,18 @@ def change_address(member: Member, email: str) -> None:
 def remember_addresses(group: Group, addresses: Iterable[str], *, member: Member | None) -> None:
     """An address stands for the last member who had it, and never for a deleted account instead."""
     rows = [
-        EarlierAddress(group=group, member=member, digest=digest)
+        AddressHash(group=group, member=member, digest=digest)
         for digest in _by_digest(group, addresses)
     ]
     if member:
-        group.earlier_addresses.filter(digest__in=[row.digest for row in rows]).delete()
-    EarlierAddress.objects.bulk_create(rows, ignore_conflicts=True)
+        group.address_hashes.filter(digest__in=[row.digest for row in rows]).delete()
+    AddressHash.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def earlier_holders(group: Group, addresses: Iterable[str]) -> dict[str, Member | None]:
     """Those of the addresses that the group knows, each with its member unless they are erased."""
     wanted = _by_digest(group, addresses)
-    rows = group.earlier_addresses.select_related("member")
+    rows = group.address_hashes.select_related("member")
     return {wanted[row.digest]: row.member for row in rows if row.digest in wanted}
 
 

@@ -215,12 +215,12 @@ class Member(models.Model):
         return ZoneInfo((self.user and self.user.time_zone) or self.group.time_zone)
 
 
-class EarlierAddress(models.Model):
+class AddressHash(models.Model):
     """The keyed hash of an address that a member had, so that an old list changes nothing."""
 
-    group = models.ForeignKey(Group, models.CASCADE, related_name="earlier_addresses")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="address_hashes")
     # None once the account is deleted, so that a guessed address names no unsigned writing.
-    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="earlier_addresses")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="address_hashes")
     digest = models.CharField(max_length=64)
 
     class Meta:

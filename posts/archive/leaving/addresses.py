@@ -46,7 +46,7 @@ def _addresses_near(member: Member) -> set[str]:
 
 def keep_only_hashes(member: Member, user: User) -> None:
     """So that neither an old list nor an open join link brings them back in."""
-    member.earlier_addresses.update(member=None)
+    member.address_hashes.update(member=None)
     addresses = [member.email, user.address, *user.earlier_emails]
     remember_addresses(member.group, addresses, member=None)
 

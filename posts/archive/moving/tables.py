@@ -9,7 +9,7 @@ from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 
 from posts.models import Attachment, Comment, FileLink, Mention, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
-from readinggroup.groups.models import EarlierAddress, Group, Member, RosterChange
+from readinggroup.groups.models import AddressHash, Group, Member, RosterChange
 from readinggroup.groups.viewer import Viewer
 from readings.models import Absence, Claim, Completion, Extension, FocusPaper, Reading, SettledDuty
 from readings.papers.models import Alias, Paper
@@ -137,10 +137,10 @@ TABLES = [
         _under(RosterChange, "member", _members),
     ),
     Table(
-        "earlier_addresses",
-        EarlierAddress,
+        "address_hashes",
+        AddressHash,
         "member digest",
-        lambda viewer: viewer.group.earlier_addresses.all(),
+        lambda viewer: viewer.group.address_hashes.all(),
     ),
     Table("blog_authors", BlogAuthor, "name member", _under(BlogAuthor, "member", _members)),
     Table(

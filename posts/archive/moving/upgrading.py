@@ -107,7 +107,7 @@ def _texts(read: Reader) -> Iterator[tuple[str, int | None, Record]]:
 
 
 FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
-    "earlier_addresses": lambda read: iter(()),
+    "address_hashes": lambda read: iter(()),
     "readings": _readings,
     "completions": _completions,
     "settled_duties": lambda read: iter(()),

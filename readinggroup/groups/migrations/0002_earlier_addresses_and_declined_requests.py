@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="EarlierAddress",
+            name="AddressHash",
             fields=[
                 (
                     "id",
@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
                     "group",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="earlier_addresses",
+                        related_name="address_hashes",
                         to="groups.group",
                     ),
                 ),
@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="earlier_addresses",
+                        related_name="address_hashes",
                         to="groups.member",
                     ),
                 ),

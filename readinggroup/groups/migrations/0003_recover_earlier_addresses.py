@@ -29,7 +29,7 @@ def recover_earlier_addresses(apps: Apps, schema_editor: BaseDatabaseSchemaEdito
             for member in rows("groups.Member").filter(user=user).select_related("group"):
                 key = member.group.address_key
                 digest = salted_hmac("address", notice.to, secret=key, algorithm="sha256")
-                rows("groups.EarlierAddress").update_or_create(
+                rows("groups.AddressHash").update_or_create(
                     group=member.group, digest=digest.hexdigest(), defaults={"member": member}
                 )
 

@@ -83,7 +83,7 @@ def test_someone_removed_needs_approval_under_a_new_address(admin, invite, gets_
 def test_a_deleted_account_is_known_by_each_address(admin, tom, paste, gets_in, address, settings):
     remove_members(actor=admin, members=[tom])
     delete_account(user=change_address(tom.user, NEW), remove_writing=False)
-    assert not admin.group.earlier_addresses.exclude(member=None).exists()
+    assert not admin.group.address_hashes.exclude(member=None).exists()
     settings.SECRET_KEY = "another secret " * 4
 
     assert [each.email for each in paste(address).removed] == [address]
@@ -97,7 +97,7 @@ def test_a_deleted_account_is_known_by_each_address(admin, tom, paste, gets_in, 
 def test_each_group_hashes_an_address_differently(tom, outsider):
     cast.make_member(outsider.group, "Tom Wit", user=tom.user)
     change_address(tom.user, NEW)
-    assert tom.earlier_addresses.get().digest != outsider.group.earlier_addresses.get().digest
+    assert tom.address_hashes.get().digest != outsider.group.address_hashes.get().digest
 
 
 @pytest.mark.parametrize("is_removed", [True, False])
@@ -130,7 +130,7 @@ def test_the_next_owner_can_join_or_be_invited_as_someone_new(tom, paste, gets_i
 def test_the_upgrade_finds_the_changes_that_the_outbox_still_shows(tom, paste):
     change_address(tom.user, NEW)
     accounts.EarlierAddress.objects.all().delete()
-    tom.earlier_addresses.all().delete()
+    tom.address_hashes.all().delete()
     migration = import_module("readinggroup.groups.migrations.0003_recover_earlier_addresses")
     migration.recover_earlier_addresses(apps, SimpleNamespace(connection=connection))
     assert (tom.user.earlier_emails, paste(TOM).already_there) == ([TOM], [tom])
