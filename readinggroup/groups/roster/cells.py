@@ -2,7 +2,8 @@
 
 import csv
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import roles
@@ -12,9 +13,15 @@ from .recipients import ADDRESS, addresses_in
 LOGIN = re.compile(r"[a-z][a-z0-9._-]*")
 
 _LONGEST_ROW = 2_000
+# A family name. Nobody writes the role like this.
+_TA = "Ta"
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)<([^<>\s]+@[^<>\s]+)>")
 _BETWEEN_ADDRESSES = re.compile(r"[\s,;/]*")
 _TEAM = re.compile(r"(?i)\b(?:team|group|lab|section|pair|cohort|class|everyone|people)s?\b|:$")
+_SUBJECT = re.compile(
+    r"(?i)\b(?:sciences?|studies|engineering|learning|\w{3,}(?:ics|ology|istry)"
+    r"|department|dept|school|faculty|institute|university|student|year)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +37,20 @@ class Listed:
         """Whether the address bears the name out, as it would not "Computer Science"."""
         return is_spelled_by(" ".join(self.words), self.address)
 
+    @property
+    def has_name(self) -> bool:
+        """An address such as s17@ bears nothing out, so the words may speak for themselves."""
+        name = " ".join(self.words)
+        is_no_name = _SUBJECT.search(name) or _TEAM.search(name)
+        return self.is_named or (is_whole_name(name) and not is_no_name)
+
 
 @dataclass
 class SheetRow:
     line: int
     text: str
+    # Where other rows have a role.
+    role_columns: frozenset[int] = frozenset()
 
     @cached_property
     def separator(self) -> str:
@@ -56,7 +72,7 @@ class SheetRow:
         """Nothing, if some address is part of running text."""
         found: list[tuple[str, int]] = []
         runs: list[list[str]] = [[]]
-        for column, cell in enumerate(self.cells):
+        for column, cell in enumerate(self._cells_but_roles):
             if self.separator == "\t" and (named := _NAMED_ADDRESS.fullmatch(cell)):
                 runs[-1].append(named[1].strip(' "'))
                 cell = named[2]
@@ -81,7 +97,7 @@ class SheetRow:
     def words(self) -> list[str]:
         """The cells that could be the name of the line's first person."""
         if not self.listed:
-            return name_cells(self.cells)
+            return name_cells(self._cells_but_roles)
         return next((each.words for each in self.listed if each.words), [])
 
     @property
@@ -95,12 +111,33 @@ class SheetRow:
         logins = [cell for cell in cells if LOGIN.fullmatch(cell)]
         return logins if logins == cells else logins[:1]
 
+    def columns_of(self, is_wanted: Callable[[str], bool]) -> set[int]:
+        """Where it has such cells, apart from those that are part of a name."""
+        in_names = {*self.words, *(word for each in self.listed for word in each.words)}
+        found = (place for place, cell in enumerate(self.cells) if is_wanted(cell))
+        return {place for place in found if self.cells[place] not in in_names}
+
+    @property
+    def _cells_but_roles(self) -> list[str]:
+        return [
+            "" if column in self.role_columns and roles.is_role(cell) and cell != _TA else cell
+            for column, cell in enumerate(self.cells)
+        ]
+
     def _cells_between_spaces(self) -> list[str]:
         """Tabs often arrive as spaces, which leaves a name and then addresses."""
         name, *gaps = (gap.strip() for gap in ADDRESS.split(self.text))
         if len(gaps) > 1 and is_whole_name(name) and not any(gaps[:-1]):
             return [name, *ADDRESS.findall(self.text), gaps[-1]]
         return [self.text]
+
+
+def sheet_rows(lines: Iterable[tuple[int, str]]) -> list[SheetRow]:
+    """A word such as Tutor can be a family name, but not in a column of roles."""
+    rows = [SheetRow(*line) for line in lines]
+    found = (row.columns_of(roles.is_role) for row in rows if len(row.cells) > 1)
+    columns = frozenset[int]().union(*found)
+    return [replace(row, role_columns=columns) for row in rows] if columns else rows
 
 
 def name_cells(cells: list[str]) -> list[str]:
@@ -127,8 +164,7 @@ def _completes_a_name(words: list[str], index: int) -> bool:
         return False
     others = [each for each in words if not roles.is_role(each)]
     is_half_a_name = " " not in other and "," not in other and (index == 1 or len(others) == 1)
-    # Nobody writes the role as "Ta".
-    return is_half_a_name or (word == "Ta" and index == 0)
+    return is_half_a_name or (word == _TA and index == 0)
 
 
 def _are_logins(words: list[str]) -> bool:

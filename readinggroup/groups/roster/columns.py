@@ -88,12 +88,27 @@ _PATTERNS = {
 # In "Name (First)" the bracket is no mere remark.
 _REMARK = re.compile(r"\((?!(?:first|given|last|family)\))[^()]*\)|\[[^][]*]")
 _MEANINGS = {column: re.compile(pattern) for column, pattern in _PATTERNS.items()}
+_OWN_ADDRESS = re.compile(f"{_WHOSE}e?mail(?:address)?")
+_STAFF = re.compile("faculty|staff|lecturer|coordinator|examiner|department|^(?:ta|lab)e?mail")
 
 
 def meaning_of(heading: str) -> Column | None:
     if "@" in heading or len(heading) > 80:
         return None
+    letters = _letters(heading)
+    return next((column for column, known in _MEANINGS.items() if known.fullmatch(letters)), None)
+
+
+def is_own_address(heading: str) -> bool:
+    """True of "Email" and "Student Email", where "Office Email" could be anybody's."""
+    return bool(_OWN_ADDRESS.fullmatch(_letters(heading)))
+
+
+def is_staff_address(heading: str) -> bool:
+    return bool(_STAFF.search(_letters(heading)))
+
+
+def _letters(heading: str) -> str:
     bare = _REMARK.sub("", heading.casefold())
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
-    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFC", unaccented)))
-    return next((column for column, known in _MEANINGS.items() if known.fullmatch(letters)), None)
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFC", unaccented)))

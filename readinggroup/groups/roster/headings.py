@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from .columns import Column, meaning_of
-from .names import is_whole_name
+from .columns import Column, is_own_address, is_staff_address, meaning_of
+from .names import is_spelled_by, is_whole_name
 
 MAX_COLUMNS = 500
 
@@ -103,20 +103,20 @@ def judge_by_content(headings: Headings, rows: list[Row]) -> None:
         return 2 * len({row.cell(place) for row in sample if fits(row.cell(place))}) > len(sample)
 
     with_addresses = {place for row in rows for place, cell in enumerate(row.cells) if "@" in cell}
+    titles = headings.row.cells
     # "E-mail 1" goes before "E-mail 2", wherever it stands.
     columns[Column.ADDRESS] = sorted(
         with_addresses.intersection(columns[Column.ADDRESS]),
-        key=lambda place: (re.findall(r"\d", headings.row.cells[place]), place),
+        key=lambda at: (not is_own_address(titles[at]), re.findall(r"\d", titles[at]), at),
     )
     if not with_addresses.intersection(columns[Column.ADDRESS] + columns[Column.LOGIN]):
         others = columns[Column.ID] + columns[Column.NAME] + columns[None]
         found = [place for place in others if is_mostly(place, lambda cell: "@" in cell)]
         columns[Column.ADDRESS], columns[Column.OTHER_ADDRESS] = found[:1], found[1:]
     # One address for several people is their adviser's or their lab's.
-    shared = [place for place in columns[Column.ADDRESS] if _is_shared(place, sample)]
-    if own := [place for place in columns[Column.ADDRESS] if place not in shared]:
-        columns[Column.ADDRESS] = own
-        columns[Column.OTHER_ADDRESS] += shared
+    _set_aside(columns, lambda place: _is_shared(place, sample))
+    if any(is_own_address(titles[place]) for place in columns[Column.ADDRESS]):
+        _set_aside(columns, lambda place: is_staff_address(titles[place]))
     if not columns[Column.ADDRESS] and not columns[Column.LOGIN]:
         # A "user ID" is a login in some systems and a serial number in others.
         ids = columns[Column.ID]
@@ -124,7 +124,8 @@ def judge_by_content(headings: Headings, rows: list[Row]) -> None:
     # Under "Student" or "User" there may be a number or a login, and the name elsewhere.
     columns[Column.NAME].sort(key=lambda place: not is_mostly(place, is_whole_name))
     if not any(columns[meaning] for meaning in Column if "NAME" in meaning.name):
-        found = [place for place in columns[None] if is_mostly(place, is_whole_name)]
+        named = [at for at in columns[Column.SOMEONE_ELSE] if _owns_addresses(at, headings, sample)]
+        found = [place for place in named + columns[None] if is_mostly(place, is_whole_name)]
         columns[Column.NAME] = found[:1]
     # Among marks, "Dropped" is said of a quiz.
     columns[None] = [
@@ -132,6 +133,22 @@ def judge_by_content(headings: Headings, rows: list[Row]) -> None:
         for place in columns[None]
         if not any(_MARK.fullmatch(row.cell(place)) for row in sample)
     ]
+
+
+def _set_aside(columns: dict[Column | None, list[int]], is_others: Callable[[int], bool]) -> None:
+    """Take such columns for other people's addresses, unless there are no others."""
+    others = list(filter(is_others, columns[Column.ADDRESS]))
+    if own := [place for place in columns[Column.ADDRESS] if place not in others]:
+        columns[Column.ADDRESS] = own
+        columns[Column.OTHER_ADDRESS] += others
+
+
+def _owns_addresses(place: int, headings: Headings, rows: list[Row]) -> bool:
+    """Under "Professor,Email" the list is of professors. Under "Email,Adviser" it is not."""
+    if place == 0 and re.fullmatch(r"(?i)e?-?mail( address)?", headings.row.cell(1)):
+        return True
+    spelled = (is_spelled_by(row.cell(place), headings.value(row, Column.ADDRESS)) for row in rows)
+    return 2 * sum(spelled) > len(rows)
 
 
 def _is_shared(place: int, rows: list[Row]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
-from .cells import LOGIN, SheetRow
+from .cells import LOGIN, sheet_rows
 from .columns import meaning_of
 from .entries import Roster
 from .recipients import ADDRESS, AROUND_A_NAME, read_recipients
@@ -18,7 +18,7 @@ _LINES_TO_SAMPLE = 200
 
 def read_list(text: str, roster: Roster) -> None:
     lines = _paired(_unwrapped(text))
-    rows = [SheetRow(number, _plain(line)) for number, line in lines]
+    rows = sheet_rows((number, _plain(line)) for number, line in lines)
     # Among addresses or in prose, a row of small words is not a row of logins.
     sample = rows[:_LINES_TO_SAMPLE]
     lists_logins = "@" not in text and 2 * sum(bool(row.logins) for row in sample) >= len(sample)

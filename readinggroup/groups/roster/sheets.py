@@ -10,6 +10,9 @@ from .cells import Listed, SheetRow
 from .entries import Roster
 from .names import NameOrder, is_east_asian, is_given_name, is_spelled_by, is_whole_name, spoken
 
+# A row's separator, and the columns of its addresses.
+Layout = tuple[str | int, ...]
+
 # A person's own, a private one and an adviser's. A line with more is a list.
 _MOST_ADDRESSES_OF_ONE = 3
 _TITLE = re.compile(r"(?:prof|professor|dr)\b", re.IGNORECASE)
@@ -29,7 +32,9 @@ class Sheet:
         crowded = [row for row in rows if len(row.listed) > 1]
         self.layouts = Counter(map(_layout, crowded))
         self.shared = _shared(crowded)
-        self.with_advisers = {_layout(row) for row in crowded if self._shows_an_adviser(row)}
+        tables = [row for row in crowded if self._is_table(row)]
+        self.with_advisers = {_layout(row) for row in tables if self._shows_an_adviser(row)}
+        self.with_advisers |= _with_one_status(tables)
         self.is_one_a_row = 2 * sum(map(self._shows_one_person, crowded)) > len(crowded)
         # For each column of other people's addresses, the column of the person's own.
         self.own_column = {
@@ -96,8 +101,6 @@ class Sheet:
         return row.separator == "\t" or self.layouts[_layout(row)] > 1
 
     def _shows_an_adviser(self, row: SheetRow) -> bool:
-        if not self._is_table(row):
-            return False
         names = (" ".join(each.words) for each in row.listed)
         first, *later = (_TITLE.match(name) or roles.names_an_adviser(name) for name in names)
         return any(map(self._is_shared, row.listed)) or (any(later) and not first)
@@ -117,12 +120,12 @@ class Sheet:
             return False
         if _layout(row) in self.with_advisers:
             return True
-        # In a table, the words before a second address are as often a subject as a name.
         first, *later = (" ".join(each.words) for each in row.listed)
         look_like_names = any(
             name and (is_whole_name(name) or not is_whole_name(first)) for name in later
         )
-        has_more_names = any(each.is_named for each in row.listed[1:]) or (
+        # In a table, the words before a second address are as often a subject as a name.
+        has_more_names = any(each.has_name for each in row.listed[1:]) or (
             look_like_names and not self._is_table(row)
         )
         return row.has_persons_name and not has_more_names
@@ -144,7 +147,7 @@ class Sheet:
         return _("Its only address is where other lines have someone else’s.")
 
     def _name_of(self, row: SheetRow, other: Listed) -> str:
-        return self._name(row, other.words, other.address) if other.is_named else ""
+        return self._name(row, other.words, other.address) if other.has_name else ""
 
     def _name(self, row: SheetRow, words: list[str], address: str) -> str:
         """The first cell, with the next if the first is only a part of a name."""
@@ -160,7 +163,7 @@ class Sheet:
         elif lead := self.given_first[row.separator] or suggested:
             is_given_first = lead > 0
         else:
-            is_given_first = row.separator != ", " and not is_east_asian(first + second)
+            is_given_first = not _is_family_first(first, second)
         return spoken(first, second) if is_given_first else spoken(second, first)
 
 
@@ -173,7 +176,23 @@ def _given_first(words: list[str], address: str) -> int:
     return is_first - is_given_name(second, family=first, address=address)
 
 
-def _layout(row: SheetRow) -> tuple[str | int, ...]:
+def _is_family_first(first: str, second: str) -> bool:
+    """Whether the words alone say so, as those of "Ta, Linh" and "de Wit, Tom" do."""
+    has_particle = first[0].islower() and not second[0].islower()
+    return has_particle or roles.is_role(first) or is_east_asian(first + second)
+
+
+def _with_one_status(rows: list[SheetRow]) -> set[Layout]:
+    """Layouts with one column of statuses or of roles. Several people would each have theirs."""
+    statuses, role_columns = defaultdict[Layout, set[int]](set), defaultdict[Layout, set[int]](set)
+    for row in rows:
+        if row.has_persons_name:
+            statuses[_layout(row)] |= row.columns_of(roles.is_status)
+            role_columns[_layout(row)] |= row.columns_of(roles.is_role)
+    return {each for each in statuses if max(len(statuses[each]), len(role_columns[each])) == 1}
+
+
+def _layout(row: SheetRow) -> Layout:
     return row.separator[:1], *(each.column for each in row.listed)
 
 

@@ -3,9 +3,12 @@
 import csv
 import re
 from contextlib import suppress
+from datetime import date, datetime, time
 from itertools import chain
 
+from dateutil import parser
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from . import roles
@@ -20,7 +23,10 @@ _END = "\x1a"
 # The accounts with which teachers preview a course in Canvas and Blackboard.
 _PREVIEW_LOGIN = re.compile(r"[0-9a-f]{40}|.*_previewuser(@.*)?")
 _BARE_ADDRESS = re.compile(r"^[^\s@]++@\S+$|<[^\s<>@]++@[^\s<>]++>$")
-_YES_OR_DATE = re.compile(r"(?:y|yes|true|x|1)$|.{0,12}\d\d", re.IGNORECASE)
+_YES = {"y", "yes", "true", "x", "1"}
+_DATE = re.compile(r"(?=.*\d\d)(?!\d+\.\d+$).{4,40}")
+# Systems fill an empty date with one such as 1900-01-01 or 1970-01-01.
+_FIRST_REAL_DAY = date(1971, 1, 1)
 _NOBODY = {"points possible", "test student", "total", "totals", "average", "overall average"}
 
 
@@ -120,10 +126,26 @@ def _why_gone(row: Row, headings: Headings) -> str:
         return roles.marked(status)
     if any(map(roles.is_no, headings.values(row, Column.ENROLLED))):
         return _("Marked as not enrolled.")
-    answers = headings.values(row, Column.WITHDRAWN)
-    if any(roles.says_gone(answer) or _YES_OR_DATE.match(answer) for answer in answers):
+    if any(map(_says_dropped, headings.values(row, Column.WITHDRAWN))):
         return _("Marked as withdrawn.")
     return ""
+
+
+def _says_dropped(answer: str) -> bool:
+    """A date does once it has come, whichever of its numbers is the month."""
+    if answer.lower() in _YES or roles.says_gone(answer):
+        return True
+    if not _DATE.fullmatch(answer):
+        return False
+    long_ago = datetime.combine(_FIRST_REAL_DAY, time())  # For a date without a year.
+    for is_day_first in {False, not answer[:4].isdigit()}:
+        with suppress(ValueError, OverflowError):
+            read = parser.parse(
+                answer, default=long_ago, dayfirst=is_day_first, fuzzy=True, ignoretz=True
+            )
+            if _FIRST_REAL_DAY <= read.date() <= timezone.localdate():
+                return True
+    return False
 
 
 def _remark(row: Row, headings: Headings) -> str:

@@ -29,6 +29,9 @@ def at_example(text):
         "17\tLind, Zoe\tzoe@\tComputer Science\tada@",
         "Zoe Lind\tzoe@\tProf. Ada King\tada@",
         "Name,Email,Second email\nZoe Lind,zoe@,ada@",
+        "Zoe Lind\tzoe@\tPhD Student\tada@",
+        "Student,Faculty Email,Student Email\nZoe Lind,ada@,zoe@",
+        "Name,Office mail,Email\nZoe Lind,ada@,zoe@",
         "Name,Role,Own,Theirs\nZoe Lind,,zoe@,ada@",
     ],
 )
@@ -54,6 +57,9 @@ def test_of_two_addresses_for_one_name_one_is_taken_as_a_guess(text):
         '"Lind; Zoe",s1@,ada@\n"Wit,\tTom",s2@,bo@',
         "Name,Lab email,Email\nZoe Lind,ada@,s1@\nTom Wit,ada@,s2@\nKim Park,ada@,",
         "Name,PI email,Email\nZoe Lind,ada@,s1@\nTom Wit,bo@,s2@\nKim Park,cy@,",
+        "Student,Faculty Email,Student Email\nZoe Lind,ada@,s1@\nTom Wit,bo@,s2@\nKim Park,cy@,",
+        "Zoe Lind\ts1@\tAda King\tada@\tTA\nTom Wit\ts2@\tBo Ray\tbo@\tStudent",
+        "Zoe Lind\ts1@\tAda King\tada@\tActive\nTom Wit\ts2@\tBo Ray\tbo@",
     ],
 )
 def test_a_column_of_advisers_is_left_out(text):
@@ -93,6 +99,46 @@ def test_a_line_that_lists_several_people_gives_them_all(text):
     assert len(people(at_example(text))) == text.count("@")
 
 
+@pytest.mark.parametrize("separator", ["\t", ", "])
+def test_rows_of_two_people_need_no_address_that_spells_a_name(separator):
+    text = "Zoe Lind|zl1@|Tom Wit|s2@\nAnn Bo|s3@|Kim Lee|s4@".replace("|", separator)
+    names = [name for name, _ in people(at_example(text))]
+    assert names == ["Zoe Lind", "Tom Wit", "Ann Bo", "Kim Lee"]
+
+
+def test_an_adviser_who_is_left_out_keeps_their_name():
+    roster = read_roster(at_example("Zoe Lind\ts1@\tAda King\ts9@\tEnrolled"))
+    assert roster.left_out()["s9@example.org"].person.name == "Ada King"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Professor,Email\nAda King,s1@", "Ada King"),
+        ("Email,Professor\naking@,Ada King", "Ada King"),
+        ("Name,Faculty Email\nAda King,s1@", "Ada King"),
+        ("Email,Adviser\ns1@,Ada King", ""),
+        ("Adviser,Student Email\nAda King,s1@", ""),
+    ],
+)
+def test_a_professors_name_goes_only_with_their_own_address(text, name):
+    assert [each for each, _ in people(at_example(text))] == [name]
+
+
+@pytest.mark.parametrize(
+    ("answer", "has_dropped"),
+    [
+        *((each, True) for each in ("2027-02-01", "1/31/2027", "31.01.27", "12 Dec", "20270112")),
+        *((each, True) for each in ("1/3/2027", "3/1/2027", "2027-01-12T09:00Z", "Yes")),
+        *((each, False) for each in ("2027-03-01", "12/31/9999", "4 May 2027")),
+        *((each, False) for each in ("00/00/0000", "0000-00-00", "1900-01-01", "0.00", "9" * 30)),
+    ],
+)
+def test_a_drop_date_counts_once_it_has_come(answer, has_dropped, time_machine):
+    time_machine.move_to("2027-02-01T12:00Z")
+    assert bool(people(at_example(f"Name,Email,Drop Date\nZoe,zoe@,{answer}"))) != has_dropped
+
+
 def test_two_people_in_one_row_of_a_sheet_are_shown_as_a_guess():
     roster = read_roster(at_example("Zoe Lind\tzoe@\tTom Wit\ttom@"))
     assert "several people on line 1" in roster.people["tom@example.org"].remark
@@ -118,6 +164,8 @@ def test_someone_who_withdrew_is_skipped_under_any_heading(heading, status):
         "Zoe Lind\tzoe@\tEnrolled\nTom Wit\ttom@\tWithdrawn",
         "Active,Zoe,Lind,zoe@\nDropped,Tom,Wit,tom@",
         "Zoe Lind\tzoe@\tada@\nTom Wit\ttom@\tada@\tWithdrawn",
+        "Tom Wit\ttom@\tAda King\tada@\tWithdrawn\nZoe Lind\tzoe@\tBo Ray\tbo@\tEnrolled",
+        "Zoe Lind\tzoe@\tEnrolled\tTom Wit\ttom@\tWithdrawn",
         "Zoe Lind <zoe@>\nTom Wit <tom@> - withdrawn",
         "Tom Wit <tom@> (dropped), Zoe Lind <zoe@>",
         "Zoe Lind <zoe@>; Tom Wit (dropped) <tom@>",
@@ -125,7 +173,7 @@ def test_someone_who_withdrew_is_skipped_under_any_heading(heading, status):
         "Name,Email\nZoe Lind,zoe@\nTom Wit,tom@,Withdrawn",
         "Name,Email,Status,Reg Status\nZoe Lind,zoe@,PhD,RE\nTom Wit,tom@,PhD,W",
         "Name,Email,Dropped?\nZoe Lind,zoe@,No\nTom Wit,tom@,Yes",
-        "Name,Email,Drop date\nZoe Lind,zoe@,\nTom Wit,tom@,2027-01-12",
+        "Name,Email,Drop date\nZoe Lind,zoe@,\nTom Wit,tom@,2026-01-12",
         "Name,Email,Enrolled\nZoe Lind,zoe@,Y\nTom Wit,tom@,N",
     ],
 )
@@ -187,6 +235,32 @@ def test_first_and_middle_names_may_share_a_column(text):
 def test_a_family_name_is_not_taken_for_a_role(text, name, takes_part):
     [person] = read_roster(at_example(text)).people.values()
     assert (person.name, person.takes_part) == (name, takes_part)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Zoe\tTutor\tzoe@\nTom\tStudent\ttom@", [("Zoe", False), ("Tom", True)]),
+        ("Guest,Zoe,zoe@\nTA,Tom,tom@", [("Zoe", False), ("Tom", False)]),
+        ("Zoe\tTutor\tzoe@\nTom\tWit\ttom@", [("Zoe Tutor", True), ("Tom Wit", True)]),
+        ("Linh\tTa\ts1@\nTom Wit\tStudent\ttom@", [("Linh Ta", True), ("Tom Wit", True)]),
+    ],
+)
+def test_the_column_says_whether_a_word_is_a_role(text, expected):
+    found = read_roster(at_example(text)).people.values()
+    assert [(person.name, person.takes_part) for person in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Zoe, Lind, z1@", "Zoe Lind"),
+        ("Zoe, Lind, s1@", "Zoe Lind"),
+        ("de Wit, Tom, s1@", "Tom de Wit"),
+    ],
+)
+def test_a_name_keeps_its_order_unless_something_speaks_against_it(text, name):
+    assert [each for each, _ in people(at_example(text))] == [name]
 
 
 def test_addresses_suggest_the_order_of_a_whole_column_unless_it_is_given():
