@@ -20,22 +20,27 @@ def may_sign_in(email: str, destination: str) -> bool:
 @composer("sign_in_code")
 def sign_in_code(ticket_id: int) -> Mail | None:
     ticket = Ticket.objects.live().get(pk=ticket_id)
-    if not may_sign_in(ticket.email, ticket.destination):
-        return _not_yet_confirmed(ticket.email)
-    return Mail(
-        _("Your sign-in code"),
-        "accounts/mail/sign_in",
-        {"code": ticket.code, "action_url": ticket.link, "action_label": _("Sign in")},
-    )
-
-
-def _not_yet_confirmed(email: str) -> Mail | None:
-    """Someone who is changing to this address may well try to sign in with it."""
-    changes = Ticket.objects.live().filter(purpose=Ticket.Purpose.NEW_ADDRESS, email=email)
-    if change := changes.last():
-        context = {"action_url": change.link, "action_label": _("Confirm this address")}
+    code = ticket.code if may_sign_in(ticket.email, ticket.destination) else ""
+    if change := _change_to(ticket.email):
+        # The code would make a second account. It goes too, as anyone can ask for any address.
+        context = {
+            "code": code,
+            "action_url": change.link,
+            "action_label": _("Confirm this address"),
+        }
         return Mail(_("Confirm this address first"), "accounts/mail/not_confirmed", context)
-    return None
+    if not code:
+        return None
+    context = {"code": code, "action_url": ticket.link, "action_label": _("Sign in")}
+    return Mail(_("Your sign-in code"), "accounts/mail/sign_in", context)
+
+
+def _change_to(email: str) -> Ticket | None:
+    """Someone who is changing to this address may well try to sign in with it."""
+    if User.objects.filter(email=email).exists():
+        return None
+    changes = Ticket.objects.live().filter(purpose=Ticket.Purpose.NEW_ADDRESS, email=email)
+    return changes.exclude(user__unproved_email=email).last()
 
 
 @composer("new_address")

@@ -12,14 +12,18 @@ import json
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
 from http.cookies import SimpleCookie
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from readinggroup.addresses import next_path
 
 from .models import StoredReply
 
@@ -35,6 +39,25 @@ def once_per_form(view: View) -> View:
     """Marks a view, which must answer a form that it has carried out with a redirect."""
     view.once_per_form = True  # type: ignore[attr-defined]
     return view
+
+
+def go_on_if_signed_in(view: View) -> View:
+    """For a form that signs its `email` in. Doing so in one tab outdates the other's CSRF token.
+
+    The view is checked as usual. Only its refusal is replaced, by a redirect that does nothing.
+    """
+    protected = csrf_protect(view)
+
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        response = protected(request, **kwargs)
+        wanted = request.POST.get("email", "").strip().lower()
+        if response.status_code == 403 and wanted == getattr(request.user, "address", None):
+            return HttpResponseRedirect(next_path(request) or "/")
+        return response
+
+    return cast(View, guarded)
 
 
 class RepeatedFormMiddleware:

@@ -13,11 +13,12 @@ from .. import actions
 from ..forms import CodeForm, SignInForm
 from ..limits import network_of
 from ..models import Ticket, User
-from ..repeats import once_per_form
+from ..repeats import go_on_if_signed_in, once_per_form
 from ..sessions import start_session
 
 
 @once_per_form
+@go_on_if_signed_in
 @never_cache
 def sign_in(request: HttpRequest) -> HttpResponse:
     destination = next_path(request) or "/"
@@ -44,6 +45,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @once_per_form
+@go_on_if_signed_in
 @never_cache
 def sign_in_code(request: HttpRequest) -> HttpResponse:
     awaited = request.session.get("awaiting_code")
@@ -60,6 +62,7 @@ def sign_in_code(request: HttpRequest) -> HttpResponse:
 
 
 @once_per_form
+@go_on_if_signed_in
 @never_cache
 def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     """Mail scanners open links, so only the button signs in."""
@@ -70,7 +73,11 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
         with refusals_as_messages(request):
             return _enter(request, actions.sign_in_with_ticket(ticket), ticket.destination or "/")
     drops_password = User.objects.filter(unproved_email=ticket.email).exists()
-    context = {"email": ticket.email, "drops_password": drops_password}
+    context = {
+        "email": ticket.email,
+        "destination": ticket.destination,
+        "drops_password": drops_password,
+    }
     return render(request, "accounts/link.html", context)
 
 

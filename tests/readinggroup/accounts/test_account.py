@@ -5,7 +5,7 @@ from readinggroup.accounts.actions import make_sign_in_link
 from readinggroup.accounts.models import ApiToken, User
 from readinggroup.accounts.own_account import request_new_address
 
-from ..links import can_open, form_on, link_in, user_of
+from ..links import can_open, code_in, form_on, link_in, user_of
 
 
 @pytest.fixture
@@ -123,6 +123,21 @@ class TestConfirmingAnAddressInAnotherBrowser:
         [mail] = deliver()
         assert (mail.to, link_in(mail)) == (["new@example.org"], link)
         assert "does not have this address yet" in mail.body
+
+    def test_does_so_too_if_a_group_has_invited_that_address(self, link, outsider, deliver):
+        outsider.group.members.create(name="Mia", email="new@example.org")
+        phone = Client()
+        phone.post(phone.get(link).url, {"email": "new@example.org"})
+        [mail] = deliver()
+        assert (mail.subject, link_in(mail)) == ("Confirm this address first", link)
+
+        # Or anyone could keep an invited person out, by asking for their address.
+        phone.post("/sign-in/code/", {"code": code_in(mail)})
+        assert user_of(phone).email == "new@example.org"
+
+    def test_gives_no_code_to_an_address_that_may_not_sign_in(self, link, deliver):
+        Client().post("/sign-in/", {"email": "new@example.org"})
+        assert "type this code" not in deliver()[0].body
 
     def test_works_by_code_for_someone_who_joined_by_a_copied_link(self, group, deliver):
         zoe = User.objects.create(unproved_email="zoe@example.org")

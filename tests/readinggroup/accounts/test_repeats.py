@@ -148,3 +148,36 @@ def test_a_first_click_whose_process_died_holds_nobody_up_for_good(laptop, membe
     StoredReply.objects.update(location="", cookies=[])
     monkeypatch.setattr(repeats, "PATIENCE_SECONDS", 0.1)
     assert laptop.post(*form).url == "/sign-in/code/"
+
+
+class TestSigningInFromTwoTabs:
+    @pytest.fixture
+    def forms(self, laptop, member, deliver):
+        """The forms of four tabs, each of which would sign Mia in."""
+        page = "/sign-in/?next=/g/lab/people/"
+        action, fields = form_on(laptop, page, "Mail me a code instead")
+        laptop.post(action, fields | {"email": member.email})
+        [mail] = deliver()
+        code_page, with_code = form_on(laptop, "/sign-in/code/", "Sign in")
+        return [
+            *(form_on(laptop, link_in(mail), "Sign in") for _ in range(2)),
+            (code_page, with_code | {"code": code_in(mail)}),
+            (action, form_on(laptop, page, "Sign in")[1] | {"email": member.email}),
+        ]
+
+    def test_the_others_simply_go_on(self, laptop, forms, deliver):
+        assert {laptop.post(*form).url for form in forms} == {"/g/lab/people/"}
+        assert (Session.objects.count(), deliver()) == (1, [])
+
+    def test_but_not_for_someone_else(self, laptop, forms, peer):
+        laptop.post(*form_on(laptop, make_sign_in_link(peer.email), "Sign in"))
+        assert {laptop.post(*form).status_code for form in forms} == {403}
+        assert user_of(laptop) == peer.user
+
+    def test_and_a_link_without_its_token_is_not_spent(self, mia, member):
+        link = make_sign_in_link(member.email)
+        assert (
+            Client(enforce_csrf_checks=True).post(link, {"email": member.email}).status_code == 403
+        )
+        assert mia.post(f"{link}?next=//example.com", {"email": member.email}).url == "/"
+        assert Client().get(link).status_code == 200
