@@ -6,9 +6,11 @@ from copy import copy
 from django.dispatch import receiver
 from django.utils import timezone
 
-from readinggroup.groups.models import Group, Member
-from readinggroup.groups.signals import group_changed, members_started
+from readinggroup.groups.models import Group, Member, Step
+from readinggroup.groups.signals import group_changed, members_merged, members_started
 
+from .actions.ledger import changing_schedule, store
+from .dates import has_passed
 from .duties import Duties
 from .models import Reading
 from .record import keep_record, review_reminders
@@ -22,6 +24,36 @@ def keep_earlier_weeks(*, group: Group, before: Sequence[Member], **kwargs: obje
         after = [stored[member.pk] for member in returning]
         keep_record(Duties(readings, returning), Duties(readings, after))
     review_reminders(readings.filter(reflection_due__gt=timezone.now()))
+
+
+@receiver(members_merged)
+def hand_over_readings(*, kept: Member, dropped: Member, **kwargs: object) -> None:
+    if kept.removed_at:
+        return
+    with changing_schedule(kept.group):
+        for before in Reading.objects.in_group(kept.group).coming().filter(leader=dropped):
+            reading = copy(before)
+            reading.leader = kept
+            store(reading, before)
+
+
+@receiver(members_merged)
+def list_the_person_once(*, kept: Member, dropped: Member, **kwargs: object) -> None:
+    """The dropped member stays in the record only for what the kept one's weeks do not show."""
+    duties = Duties(Reading.objects.in_group(kept.group).announced(), [kept, dropped])
+
+    def was_asked(member: Member, reading: Reading) -> bool:
+        each_step = (duties.of(reading, member, step) for step in Step)
+        return reading.leader_id == member.pk or any(
+            duty.is_expected and has_passed(duty.due) for duty in each_step
+        )
+
+    has_own_week = any(
+        was_asked(dropped, each) and not was_asked(kept, each) for each in duties.readings
+    )
+    if not (has_own_week or dropped.leads.exists() or dropped.completions.exists()):
+        dropped.takes_part_from = dropped.takes_part_until = None
+        dropped.save(update_fields=["takes_part_from", "takes_part_until"])
 
 
 @receiver(group_changed)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,13 +15,13 @@ from readinggroup.accounts.passwords import hash_new_password, store_password
 from readinggroup.outbox.actions import Envelope, queue_many
 
 from . import mails
-from .admission import accept_invitation, link_account
+from .admission import accept_invitation, gather_members, link_account, members_of, settle_requests
 from .invitation_links import LIFE, Route, has_account, opens
 from .models import Member
 
 
 def invite(members: Sequence[Member], *, inviter: Member | None) -> None:
-    """Mail each member. None is linked to an account until they come, or it would betray one."""
+    """Mail each member. Linking one to an account before they come or ask would betray it."""
     now = timezone.now()
     Member.objects.filter(pk__in=[member.pk for member in members]).update(invited_at=now)
     envelopes = [
@@ -36,14 +37,14 @@ def invite(members: Sequence[Member], *, inviter: Member | None) -> None:
         for member in members
     ]
     queue_many(envelopes=envelopes, composer=mails.invitation, expires_at=now + LIFE)
+    if members:
+        settle_requests(members[0].group)
 
 
 def accept_mailed_invitation(*, member: Member, token: str, name: str, password: str) -> User:
     password_hash = password and hash_new_password(password)
     with transaction.atomic():
         member = _hold(member, token, Route.MAILED)
-        if has_account(member):
-            raise ValidationError(_("%s has an account. Sign in to that to join.") % member.email)
         user = claim_account(member.email)
         accept_invitation(user=user, group=member.group)
         change_profile(user=user, name=name)
@@ -64,15 +65,21 @@ def sign_up_by_copied_link(*, member: Member, token: str, name: str, password: s
 
 
 @transaction.atomic
-def take_place_by_copied_link(*, member: Member, token: str, user: User) -> None:
-    member = _hold(member, token, Route.COPIED)
-    others = member.group.members.exclude(pk=member.pk)
-    if others.filter(user=user).exists() or others.filter(email=user.address).exists():
+def join_with_account(*, member: Member, token: str, route: Route, user: User) -> None:
+    """The invitation passes to the user, whatever their address. A former member comes back."""
+    member = _hold(member, token, route)
+    group = member.group
+    others = group.members.current().exclude(pk=member.pk)
+    # An admin may only be trying out the link that they copied.
+    if route == Route.COPIED and others.filter(Q(user=user) | Q(email=user.address)).exists():
         raise ValidationError(
             _("You are on this group’s roster already. Pass this link on to %s.") % member
         )
-    member.name = user.name or member.name
-    link_account(member, user)
+    if route == Route.MAILED and user.email:
+        user.earlier_addresses.create(email=member.email)  # The link proves it.
+    gather_members(group, members_of(user) | Q(pk=member.pk), user=user, accept=True)
+    if user.name:
+        group.members.filter(user=user).update(name=user.name)
 
 
 def _hold(member: Member, token: str, route: Route) -> Member:
@@ -81,4 +88,6 @@ def _hold(member: Member, token: str, route: Route) -> Member:
     member = Member.objects.get(pk=member.pk)
     if not opens(token, member, route):
         raise ValidationError(_("This invitation has been used, or is too old."))
+    if route == Route.MAILED and has_account(member):
+        raise ValidationError(_("%s has an account. Sign in to that to join.") % member.email)
     return member

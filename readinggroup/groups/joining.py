@@ -17,7 +17,7 @@ from readinggroup.accounts.passwords import hash_new_password
 from readinggroup.outbox.actions import Envelope, queue_many
 
 from . import mails
-from .admission import link_account
+from .admission import link_account, settle_requests
 from .earlier_addresses import has_left
 from .invitations import invite
 from .models import DeclinedRequest, Group, JoinLink, JoinRequest, Member, RosterChange
@@ -77,6 +77,7 @@ def answer_requests(*, actor: Member, requests: list[JoinRequest], let_in: bool)
     authorise(actor, *requests, admin=True)
     group = actor.group
     group.lock()
+    settle_requests(group)
     unanswered = group.join_requests.filter(pk__in=[request.pk for request in requests])
     users = [request.user for request in unanswered.select_related("user").order_by("pk")]
     unanswered.delete()

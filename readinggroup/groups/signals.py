@@ -8,3 +8,6 @@ members_started = Signal()
 
 # The settings of `group` have changed. `before` is the group as it was.
 group_changed = Signal()
+
+# Two members of a group turned out to be one person. `dropped` has left the roster for `kept`.
+members_merged = Signal()

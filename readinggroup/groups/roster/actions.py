@@ -1,4 +1,7 @@
-"""Changing who is in a group, and in what role."""
+"""Changing who is in a group, and in what role.
+
+An action on several members returns how many are as wanted, so a repeat gets the same answer.
+"""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -13,6 +16,7 @@ from django.utils.translation import gettext as _
 from readinggroup.accounts.actions import clean_address
 from readinggroup.accounts.models import new_key
 
+from ..earlier_addresses import change_address
 from ..invitations import invite
 from ..models import Group, Member, MemberQuerySet, RosterChange
 from ..signals import members_started
@@ -26,32 +30,32 @@ _JUST_SENT = timedelta(minutes=1)
 
 @transaction.atomic
 def set_admin(*, actor: Member, members: Sequence[Member], is_admin: bool) -> int:
-    """Like the others here, returns how many members it changed."""
     authorise(actor, *members, admin=True, even_archived=True)
-    places = _held(actor, members).current().exclude(is_admin=is_admin)
+    current = _held(actor, members).current()
     kind = Kind.MADE_ADMIN if is_admin else Kind.NO_LONGER_ADMIN
-    changed = _change(actor, places, kind, is_admin=is_admin)
+    changed = _change(actor, current.exclude(is_admin=is_admin), kind, is_admin=is_admin)
     if changed and not is_admin:
         _require_an_admin(actor.group)
-    return changed
+    return current.count()
 
 
 @transaction.atomic
 def set_taking_part(*, actor: Member, members: Sequence[Member], takes_part: bool) -> int:
     authorise(actor, *members, admin=True)
-    places, now = _held(actor, members).current(), timezone.now()
-    if not takes_part:
-        return _change(actor, places.filter(_TAKES_PART), Kind.LISTENS, takes_part_until=now)
-    fields = {"takes_part_from": now, "takes_part_until": None}
-    before = list(places.exclude(_TAKES_PART))
-    _change(actor, places.exclude(_TAKES_PART), Kind.TAKES_PART, **fields)
-    members_started.send(Member, group=actor.group, before=before)
-    return len(before)
+    current, now = _held(actor, members).current(), timezone.now()
+    if takes_part:
+        before = list(starting := current.exclude(_TAKES_PART))
+        _change(actor, starting, Kind.TAKES_PART, takes_part_from=now, takes_part_until=None)
+        members_started.send(Member, group=actor.group, before=before)
+    else:
+        _change(actor, current.filter(_TAKES_PART), Kind.LISTENS, takes_part_until=now)
+    return current.count()
 
 
 def remove_members(*, actor: Member, members: Sequence[Member]) -> int:
     authorise(actor, *members, admin=True, even_archived=True)
-    return _remove(actor, members, Kind.REMOVED)
+    _remove(actor, members, Kind.REMOVED)
+    return len(members)
 
 
 def leave_group(*, actor: Member) -> None:
@@ -63,18 +67,15 @@ def leave_group(*, actor: Member) -> None:
 def restore_members(*, actor: Member, members: Sequence[Member]) -> int:
     """They come back as plain members, and take part again if removal had stopped that."""
     authorise(actor, *members, admin=True)
-    places = _held(actor, members).exclude(removed_at=None).exclude(email="")
+    held = _held(actor, members)
+    places = held.exclude(removed_at=None).exclude(email="")
     restored = list(places)
     stopped = places.filter(takes_part_until=F("removed_at"))
     stopped.update(takes_part_from=timezone.now(), takes_part_until=None)
     _change(actor, places, Kind.RESTORED, removed_at=None)
     members_started.send(Member, group=actor.group, before=restored)
-    for place in restored:
-        place.removed_at = None
-    for asked in (actor.group.join_requests, actor.group.declined_requests):
-        asked.filter(user__members__in=restored).delete()
     invite(restored, inviter=actor)
-    return len(restored)
+    return held.current().count()
 
 
 @transaction.atomic
@@ -99,16 +100,15 @@ def correct_place(*, actor: Member, member: Member, name: str, email: str) -> No
     if actor.group.members.exclude(pk=place.pk).filter(email=email).exists():
         raise ValidationError({"email": _("That address is on the roster already.")})
     is_new_address = email != place.email
-    place.name, place.email = name, email
-    if is_new_address:
-        place.invitation_key = new_key()
+    place.name = name
+    change_address(place, email)
     place.save()
     if is_new_address:
         invite([place], inviter=actor)
 
 
 @transaction.atomic
-def _remove(actor: Member, members: Sequence[Member], kind: Kind) -> int:
+def _remove(actor: Member, members: Sequence[Member], kind: Kind) -> None:
     places, now = _held(actor, members).current(), timezone.now()
     leaving = list(places)
     had_admin = any(place.is_admin for place in leaving)
@@ -120,7 +120,6 @@ def _remove(actor: Member, members: Sequence[Member], kind: Kind) -> int:
     _change(actor, places, kind, removed_at=now, is_admin=False, invitation_key=new_key())
     if had_admin:
         _require_an_admin(actor.group)
-    return len(leaving)
 
 
 def _held(actor: Member, members: Sequence[Member]) -> MemberQuerySet:

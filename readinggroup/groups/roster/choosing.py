@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from ..models import Member
 from .entries import OtherAddress, Person, Roster, Skipped
 from .importing import Plan
 
@@ -20,7 +21,13 @@ class Choices:
     """The boxes stand as the admin left them, and those that are new as the list suggests."""
 
     def __init__(
-        self, roster: Roster, plan: Plan, *, ticked: Collection[str], unticked: Collection[str]
+        self,
+        roster: Roster,
+        plan: Plan,
+        *,
+        ticked: Collection[str],
+        unticked: Collection[str],
+        anyway: Collection[str],
     ) -> None:
         self.unticked = unticked
         wanted = {person.email for person in plan.new} | {m.email for m in plan.never_invited}
@@ -34,9 +41,10 @@ class Choices:
             for entry in roster.left_out().values()
             if entry.person
         ] + [
-            Choice(person, person.key in ticked, _("A member, or a former one, had this address."))
-            for person in plan.recognised
+            Choice(person, person.key in anyway, whose_it_was(holder))
+            for person, holder in plan.recognised.items()
         ]
+        self.earlier = "\n".join(person.key for person in plan.recognised)
         offered = {choice.person for choice in self.left_out}
         self.skipped = [line for line in roster.skipped if line.person not in offered]
 
@@ -57,3 +65,11 @@ def why_left_out(entry: Skipped | OtherAddress) -> str:
         return _("Line %(line)d: %(reason)s") % {"line": entry.line, "reason": entry.reason}
     facts = {"line": entry.line, "address": entry.beside.email}
     return _("Line %(line)d: It stands beside %(address)s, which was taken instead.") % facts
+
+
+def whose_it_was(holder: Member | None) -> str:
+    if holder is None:
+        return _("It was the address of an account that has been deleted.")
+    if holder.removed_at:
+        return _("It is an earlier address of %s, a former member.") % holder
+    return _("It is an earlier address of %s, who is on the roster.") % holder

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.accounts.models import NAME_LENGTH
+from readinggroup.forms import TouchedFieldsMixin
 
 from .entries import MAX_SIZE, GuessedText, Roster
 from .names import NameOrder
@@ -78,6 +79,11 @@ class PreviewForm(forms.Form):
     def unticked(self) -> set[str]:
         return set(self.data.get("offered", "").splitlines()) - self.ticked
 
+    @cached_property
+    def anyway(self) -> set[str]:
+        """The ticked boxes that were offered as earlier addresses. An older page has others."""
+        return set(self.data.get("earlier", "").splitlines()) & self.ticked
+
     @property
     def is_previewed(self) -> bool:
         """False for a domain that was typed since, whose addresses nobody has seen yet."""
@@ -121,11 +127,6 @@ def _packed(text: str, guesses: list[str]) -> str:
     return signing.dumps([text, guesses], salt="roster", compress=True)
 
 
-class PlaceForm(forms.Form):
-    """Only what the admin changed counts, so an older tab undoes nobody's correction."""
-
-    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH, show_hidden_initial=True)
-    email = forms.EmailField(label=_("Address"), show_hidden_initial=True)
-
-    def wanted(self) -> dict[str, str]:
-        return {**self.initial, **{name: self.cleaned_data[name] for name in self.changed_data}}
+class PlaceForm(TouchedFieldsMixin, forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
+    email = forms.EmailField(label=_("Address"))

@@ -21,8 +21,8 @@ class Plan:
     never_invited: list[Member] = field(default_factory=list)
     # An old list must not let a removed member back in.
     removed: list[Member] = field(default_factory=list)
-    # Those of `already_there` and `removed` who are known only by an earlier address.
-    recognised: list[Person] = field(default_factory=list)
+    # Those listed under an earlier address, each with its member unless the account is deleted.
+    recognised: dict[Person, Member | None] = field(default_factory=dict)
 
     @property
     def invitations(self) -> int:
@@ -36,11 +36,7 @@ def plan_import(group: Group, roster: Roster, *, anyway: Collection[str] = ()) -
     plan = Plan()
     for person in roster.people.values():
         if person.email in earlier:
-            plan.recognised.append(person)
-            if (holder := earlier[person.email]) and not holder.removed_at:
-                plan.already_there.append(holder)
-            else:  # As the list has them, which is all that is known of a deleted account.
-                plan.removed.append(Member(group=group, name=person.name, email=person.email))
+            plan.recognised[person] = earlier[person.email]
         elif (member := members.get(person.email)) is None:
             plan.new.append(person)
         elif member.removed_at:

@@ -14,7 +14,7 @@ from readinggroup.forms import refusals_as_messages, refusals_on
 
 from ..access import admin_page
 from ..models import Group, Member
-from .choosing import Choices
+from .choosing import Choices, whose_it_was
 from .entries import Roster
 from .forms import PasteForm, PreviewForm
 from .importing import Plan, import_roster, plan_import
@@ -49,7 +49,7 @@ def confirm(request: HttpRequest, admin: Member) -> HttpResponse:
             if not form.ticked and form.unticked:
                 raise ValidationError(_("Tick at least one person to invite."))
             chosen = roster.as_chosen(ticked=form.ticked, unticked=form.unticked)
-            anyway = [each.email for each in chosen.people.values() if each.key in form.ticked]
+            anyway = [each.email for each in chosen.people.values() if each.key in form.anyway]
             _report(request, import_roster(actor=admin, roster=chosen, anyway=anyway), form.ticked)
             return redirect(_next_page(admin.group))
         return _preview(request, admin, form, roster)
@@ -68,7 +68,7 @@ def _preview(
     request: HttpRequest, admin: Member, form: PreviewForm, roster: Roster
 ) -> HttpResponse:
     plan = plan_import(admin.group, roster)
-    choices = Choices(roster, plan, ticked=form.ticked, unticked=form.unticked)
+    choices = Choices(roster, plan, ticked=form.ticked, unticked=form.unticked, anyway=form.anyway)
     context = {"form": form, "roster": roster, "plan": plan, "choices": choices}
     return render(request, "groups/roster/preview.html", context)
 
@@ -90,3 +90,6 @@ def _report(request: HttpRequest, plan: Plan, ticked: set[str]) -> None:
     if removed := [member.email for member in plan.removed if member.email in ticked]:
         text = _("Not invited, since they were removed from the group: %s")
         messages.warning(request, text % ", ".join(removed[:NAMED_AT_MOST]))
+    for person, holder in list(plan.recognised.items())[:NAMED_AT_MOST]:
+        facts = {"address": person.email, "reason": whose_it_was(holder)}
+        messages.warning(request, _("%(address)s was not invited. %(reason)s") % facts)

@@ -7,6 +7,7 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -21,7 +22,7 @@ from .. import join_links, joining
 from ..access import admin_page, member_page
 from ..forms import JoinLinkForm
 from ..invitation_links import LIFE, Route, make_link
-from ..models import Member
+from ..models import Group, Member
 from . import actions
 from .bulk import BULK_ACTIONS
 from .exporting import roster_rows
@@ -60,6 +61,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         "shown": shown,
         "can_change": not (shown == "former" and member.group.archived_at),
         "has_mail": has_mail,
+        "expired_if_invited_by": timezone.now() - LIFE,
         "join_requests": member.group.join_requests.select_related("user").order_by("pk"),
     }
     return render(request, "groups/roster/roster.html", context)
@@ -75,18 +77,18 @@ def _steps_down(request: HttpRequest, member: Member) -> bool:
 @require_POST
 def change(request: HttpRequest, admin: Member) -> HttpResponse:
     name = request.POST.get("action", "")
-    members = _ticked_members(request, admin)
+    members = list(admin.group.members.in_bulk(set(_ticked(request))).values())
     if name not in BULK_ACTIONS or not members:
         messages.error(request, _("Tick some people, and choose what to do."))
     else:
         with refusals_as_messages(request):
-            BULK_ACTIONS[name].run(actor=admin, members=members)
+            count = BULK_ACTIONS[name].run(actor=admin, members=members)
             if name == "resend" and not settings.MAIL_IS_SET_UP:
                 outcome = _(
                     "Nothing was sent, since this site has no mail server. Copy the links instead."
                 )
             else:
-                outcome = BULK_ACTIONS[name].report(_ticked_members(request, admin))
+                outcome = BULK_ACTIONS[name].report(count)
             admin.refresh_from_db()
             if admin.is_admin or len(members) > 1:
                 messages.success(request, outcome)
@@ -106,7 +108,9 @@ def place(request: HttpRequest, admin: Member, pk: int) -> HttpResponse:
     form = PlaceForm(request.POST or None, initial={"name": member.name, "email": member.email})
     if form.is_valid():
         with refusals_on(form):
-            actions.correct_place(actor=admin, member=member, **form.wanted())
+            actions.correct_place(
+                actor=admin, member=member, **{**form.initial, **form.touched_data}
+            )
             messages.success(request, _("Saved."))
             return redirect("groups:people", admin.group.slug)
     link = _link_to_copy(member, admin)
@@ -147,10 +151,34 @@ def join_link(request: HttpRequest, admin: Member) -> HttpResponse:
 @admin_page
 @require_POST
 def answer_requests(request: HttpRequest, admin: Member) -> HttpResponse:
-    requests = list(admin.group.join_requests.filter(pk__in=_ticked(request)))
+    ticked, let_in = _ticked(request), "let_in" in request.POST
+    requests = list(admin.group.join_requests.filter(pk__in=ticked))
     with refusals_as_messages(request):
-        joining.answer_requests(actor=admin, requests=requests, let_in="let_in" in request.POST)
+        joining.answer_requests(actor=admin, requests=requests, let_in=let_in)
+        # An answered request is gone, so the page says whose each one was.
+        users = ids_among(*(request.POST.get(f"user-{pk}", "") for pk in ticked))
+        users += [each.user_id for each in requests]
+        _report_answers(request, admin.group, users, let_in=let_in)
     return redirect("groups:people", admin.group.slug)
+
+
+def _report_answers(request: HttpRequest, group: Group, users: list[int], *, let_in: bool) -> None:
+    """Says where they stand, which another admin may have decided first."""
+    answers = group.declined_requests.filter(user__in=users).select_related("user")
+    inside = ", ".join(map(str, group.members.current().filter(user__in=users)))
+    declined = ", ".join(str(answer.user) for answer in answers)
+    if inside and let_in:
+        messages.success(request, _("Let in: %s.") % inside)
+    elif inside:
+        text = _("Not declined, since an admin had let them in: %s. You can remove them below.")
+        messages.warning(request, text % inside)
+    if declined and let_in:
+        text = _("Not let in, since an admin had declined them: %s. You can invite them.")
+        messages.warning(request, text % declined)
+    elif declined:
+        messages.success(request, _("Declined: %s.") % declined)
+    if not (inside or declined):
+        messages.info(request, _("Nobody who was ticked is waiting for an answer."))
 
 
 @kind_to_repeats(lambda request, member: member.removed_at is not None)
@@ -166,10 +194,6 @@ def leave(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _ticked(request: HttpRequest) -> list[int]:
     return ids_among(*",".join(request.POST.getlist("ticked")).split(","))
-
-
-def _ticked_members(request: HttpRequest, admin: Member) -> list[Member]:
-    return list(admin.group.members.select_related("user").in_bulk(set(_ticked(request))).values())
 
 
 def _link_to_copy(place: Member, admin: Member) -> str:

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from readinggroup.accounts.limits import network_of
 from readinggroup.accounts.models import User
-from readinggroup.accounts.repeats import once_per_form
+from readinggroup.accounts.repeats import go_on_if_signed_in, once_per_form
 from readinggroup.accounts.sessions import start_session
 from readinggroup.forms import refusals_as_messages, refusals_on
 
@@ -21,49 +21,52 @@ from ..models import JoinLink, Member
 
 
 @once_per_form
+@go_on_if_signed_in
 @never_cache
 def invitation(request: HttpRequest, pk: int, token: str, route: Route) -> HttpResponse:
     member = Member.objects.select_related("group", "user").filter(pk=pk).first()
-    user = request.user
-    if member and member.user == user and not member.removed_at and not opens(token, member, route):
-        return redirect(member.group)  # People keep their invitation as a bookmark.
+    user = request.user if isinstance(request.user, User) else None
     if member is None or not opens(token, member, route):
-        return render(request, "groups/dead_invitation.html", status=410)
-    if route == Route.COPIED and isinstance(user, User):
-        return _take_place(request, member, token, user)
-    if route == Route.MAILED and has_account(member):
-        return _join_with_account(request, member)
-
+        return _used_invitation(request, member, user)
     is_mailed = route == Route.MAILED
+    if is_mailed and has_account(member):
+        return _sign_in_to_join(request, member)
+    if is_mailed and user and (user == member.user or user.address == member.email):
+        user = None  # Their account only names the address, and the form proves it.
+
     form_class = MailedInvitationForm if is_mailed else CopiedInvitationForm
     accept = (
         invitations.accept_mailed_invitation if is_mailed else invitations.sign_up_by_copied_link
     )
-    form = form_class(
-        request.POST or None, initial={"name": member.name if member.has_own_name else ""}
-    )
-    if form.is_valid():
+    form = form_class(initial={"name": member.name if member.has_own_name else ""})
+    if request.method == "POST" and user and ("with_account" in request.POST or not is_mailed):
+        with refusals_as_messages(request):
+            invitations.join_with_account(member=member, token=token, route=route, user=user)
+            return redirect(member.group)
+    elif request.method == "POST" and (form := form_class(request.POST)).is_valid():
         with refusals_on(form):
             start_session(request, accept(member=member, token=token, **form.cleaned_data))
             return redirect(member.group)
-    context = {"form": form, "member": member, "is_mailed": is_mailed}
+    context = {"form": form, "member": member, "is_mailed": is_mailed, "offers_account": bool(user)}
     return render(request, "groups/invitation.html", context)
 
 
-def _join_with_account(request: HttpRequest, member: Member) -> HttpResponse:
+def _used_invitation(
+    request: HttpRequest, member: Member | None, user: User | None
+) -> HttpResponse:
+    """People keep their invitation as a bookmark."""
+    was_theirs = member and user and Member.objects.ever_of(user).contains(member)
+    if member and was_theirs and member.group.members.current().filter(user=user).exists():
+        return redirect(member.group)
+    return render(request, "groups/dead_invitation.html", status=410)
+
+
+def _sign_in_to_join(request: HttpRequest, member: Member) -> HttpResponse:
     if getattr(request.user, "email", None) == member.email:
         return redirect(member.group)
     facts = {"group": member.group, "address": member.email}
     messages.info(request, _("To join %(group)s, sign in as %(address)s.") % facts)
     return redirect_to_login(member.group.get_absolute_url())
-
-
-def _take_place(request: HttpRequest, member: Member, token: str, user: User) -> HttpResponse:
-    if request.method == "POST":
-        with refusals_as_messages(request):
-            invitations.take_place_by_copied_link(member=member, token=token, user=user)
-            return redirect(member.group)
-    return render(request, "groups/take_place.html", {"member": member})
 
 
 @once_per_form

@@ -15,7 +15,7 @@ from readinggroup.groups.invitation_links import Route, make_link
 from readinggroup.groups.join_links import open_join_link
 from readinggroup.groups.joining import answer_requests
 from readinggroup.groups.models import Member
-from readinggroup.groups.roster.actions import remove_members, restore_members
+from readinggroup.groups.roster.actions import correct_place, remove_members, restore_members
 from readinggroup.groups.roster.importing import import_roster
 from readinggroup.groups.roster.reading import read_roster
 from readings.actions import announce_reading
@@ -24,6 +24,10 @@ from tests import cast
 from ..links import can_open, change_address
 
 TOM, NEW = "tom@example.org", "tom@example.net"
+
+
+def holders(plan):
+    return {person.email: holder for person, holder in plan.recognised.items()}
 
 
 @pytest.fixture
@@ -57,8 +61,7 @@ def test_the_same_list_after_changes_of_address_changes_nothing(admin, member, t
     before = list(Member.objects.order_by("pk").values())
 
     plan = paste(f"mia@example.org\n{TOM}")
-    assert (plan.new, plan.already_there) == ([], [member])
-    assert [each.email for each in plan.removed] == [TOM]
+    assert (plan.new, holders(plan)) == ([], {"mia@example.org": member, TOM: tom})
     assert (list(Member.objects.order_by("pk").values()), deliver()) == (before, [])
 
 
@@ -67,7 +70,14 @@ def test_nor_does_it_after_a_copied_link_was_taken_with_another_address(
 ):
     zoe = invite(admin)
     signed_in(outsider).post(make_link(zoe, Route.COPIED))
-    assert paste("zoe@example.org").already_there == [zoe]
+    assert holders(paste("zoe@example.org")) == {"zoe@example.org": zoe}
+
+
+def test_nor_after_an_admin_corrected_an_address(admin, invite, paste, deliver):
+    zoe = invite(admin, "zoe@exmaple.org")
+    correct_place(actor=admin, member=zoe, name=zoe.name, email="zoe@example.org")
+    deliver()
+    assert (holders(paste("zoe@exmaple.org")), deliver()) == ({"zoe@exmaple.org": zoe}, [])
 
 
 @pytest.mark.parametrize("has_joined", [True, False])
@@ -86,7 +96,7 @@ def test_a_deleted_account_is_known_by_each_address(admin, tom, paste, gets_in, 
     assert not admin.group.address_hashes.exclude(member=None).exists()
     settings.SECRET_KEY = "another secret " * 4
 
-    assert [each.email for each in paste(address).removed] == [address]
+    assert holders(paste(address)) == {address: None}
     again = claim_account(address)
     assert not gets_in(again)
     assert not gets_in(change_address(again, "third@example.org"))
@@ -133,7 +143,7 @@ def test_the_upgrade_finds_the_changes_that_the_outbox_still_shows(tom, paste):
     tom.address_hashes.all().delete()
     migration = import_module("readinggroup.groups.migrations.0003_recover_earlier_addresses")
     migration.recover_earlier_addresses(apps, SimpleNamespace(connection=connection))
-    assert (tom.user.earlier_emails, paste(TOM).already_there) == ([TOM], [tom])
+    assert (tom.user.earlier_emails, holders(paste(TOM))) == ([TOM], {TOM: tom})
 
 
 @pytest.mark.parametrize("seed", range(5))

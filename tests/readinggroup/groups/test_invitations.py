@@ -278,3 +278,26 @@ def test_signing_in_does_not_accept_even_a_single_invitation(client, admin, invi
     assert "Open the group to join it" in client.post(link_in(deliver()[0]), follow=True).text
     zoe.refresh_from_db()
     assert zoe.user is None
+
+
+def test_the_roster_shows_an_expired_invitation_until_it_is_sent_again(
+    admin, invite, signed_in, settings, time_machine
+):
+    settings.MAIL_IS_SET_UP = True
+    zoe, client = invite(admin), signed_in(admin)
+
+    def warnings():
+        page = client.get("/g/lab/people/").text
+        return [words in page for words in ("Invitation expired", "Gets no mail")]
+
+    assert warnings() == [False, False]
+    time_machine.move_to(timezone.now() + timedelta(days=14))
+    assert warnings() == [True, True]
+    resend_invitations(actor=admin, members=[zoe])
+    assert warnings() == [False, False]
+
+
+def test_an_invitation_in_two_tabs_leads_to_the_group_from_both(admin, invite):
+    client, link = Client(enforce_csrf_checks=True), make_link(invite(admin), Route.MAILED)
+    tabs = [form_on(client, link, "Join") for _ in range(2)]
+    assert [client.post(*tab).url for tab in tabs] == ["/g/lab/"] * 2

@@ -16,7 +16,7 @@ from readinggroup.groups.roster.actions import (
 from readinggroup.groups.roster.importing import import_roster
 from readinggroup.groups.roster.reading import read_roster
 
-from ..links import can_open, link_in, user_of
+from ..links import can_open, change_address, form_on, link_in, user_of
 
 SIGN_UP = {"name": "Zoë Lind", "email": "zoe@example.org", "password": "seven blue herons"}
 
@@ -177,6 +177,52 @@ def test_a_request_keeps_its_first_answer(asking, admin, deliver, let_in):
     for each in (let_in, let_in, not let_in):
         answer_requests(actor=admin, requests=requests, let_in=each)
     assert (can_open(asking, admin.group), len(deliver())) == (let_in, 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"),
+    [
+        ("Let in", "Let in", "Let in: Oz."),
+        ("Decline", "Decline", "Declined: Oz."),
+        ("Let in", "Decline", "Not declined, since an admin had let them in: Oz."),
+        ("Decline", "Let in", "Not let in, since an admin had declined them: Oz."),
+    ],
+)
+def test_an_answer_from_an_older_page_says_what_happened(
+    asking, admin, signed_in, first, second, words
+):
+    client = signed_in(admin)
+    for form in [form_on(client, "/g/lab/people/", button) for button in (first, second)]:
+        page = client.post(*form, follow=True)
+    assert words in page.text
+
+
+@pytest.mark.parametrize("declines_first", [True, False])
+def test_an_import_answers_the_request(asking, admin, outsider, invite, deliver, declines_first):
+    requests = list(admin.group.join_requests.all())
+    if declines_first:
+        answer_requests(actor=admin, requests=requests, let_in=False)
+    invite(admin, outsider.email)
+    assert not admin.group.join_requests.exists()
+    answer_requests(actor=admin, requests=requests, let_in=False)
+    [mail] = deliver()
+    assert "declined" not in mail.body + asking.get("/groups/").text
+    assert can_open(asking, admin.group)
+
+
+def test_so_does_changing_to_an_invited_address(asking, admin, outsider, invite, answer):
+    invite(admin)
+    change_address(outsider.user, "zoe@example.org")
+    assert "Not declined" in answer("decline").text
+    assert can_open(asking, admin.group)
+
+
+@pytest.mark.usefixtures("no_proof")
+def test_an_import_lets_in_nobody_who_only_names_the_address(client, admin, invite):
+    client.post(open_join_link(actor=admin, days=7, needs_approval=True).url, SIGN_UP)
+    invite(admin)
+    assert not can_open(client, admin.group)
+    assert admin.group.join_requests.exists()
 
 
 def test_the_same_link_asked_for_twice_is_one_link(admin, open_link, time_machine):

@@ -10,6 +10,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from readinggroup.addresses import address_is_loopback
 from readinggroup.outbox.delivery import deliver
 
+from ...roster.choosing import whose_it_was
 from ...roster.entries import MAX_SIZE, GuessedText, OtherAddress, Roster
 from ...roster.files import spellings, text_of_file
 from ...roster.importing import Plan, add_people, plan_import
@@ -75,6 +76,8 @@ class Command(BaseCommand):
             write(
                 f"Skipped {place.email}: was removed. An admin can bring them back on the roster."
             )
+        for person, holder in plan.recognised.items():
+            write(f"Skipped {person.email}: {whose_it_was(holder)}")
         for skipped in roster.skipped:
             write(f"Skipped line {skipped.line} ({skipped.text}): {skipped.reason}")
         others = [each for each in roster.left_out().values() if isinstance(each, OtherAddress)]
@@ -82,10 +85,12 @@ class Command(BaseCommand):
             write(f"Left out {other.person.email}: it stands beside {other.beside.email}.")
         write(
             f"{added} {len(plan.new)}; {len(plan.already_there + plan.never_invited)} already "
-            f"there; {len(roster.skipped) + len(plan.removed)} skipped."
+            f"there; {len(roster.skipped) + len(plan.removed) + len(plan.recognised)} skipped."
         )
         if roster.needs_domain:
             write("To add the logins too, run this again with --domain.")
+        if plan.recognised:
+            write("An admin can invite such an address as someone new, from the People page.")
         if others:
             write("To add an address that was left out, give it a line of its own.")
         if roster.needs_name_order and not roster.name_order:

@@ -18,4 +18,5 @@ def test_a_moved_group_knows_earlier_addresses(admin, member, peer, leader, sett
 
     settings.SECRET_KEY = "another secret " * 4
     plan = plan_import(imported(entries), old_list)
-    assert (plan.new, len(plan.removed), len(plan.already_there)) == ([], 2, 1)
+    holders = [each and (each.name, bool(each.removed_at)) for each in plan.recognised.values()]
+    assert (plan.new, holders) == ([], [("Mia Member", True), None, ("Lee Leader", False)])
