@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from posts.mentions import forget_mentions_of
 from posts.models import Attachment, Comment, Draft, Kind, Post, Revision
@@ -17,7 +17,7 @@ from posts.models.writing import Writing
 from posts.summary.models import Part, Quote
 from readinggroup.accounts.models import User
 from readinggroup.groups.content import Content
-from readinggroup.groups.models import Member
+from readinggroup.groups.models import Group, Member
 from readinggroup.search import index
 from readings.models import Claim, Reading
 from readings.suggestions.models import Reason
@@ -30,6 +30,21 @@ STARTS, ENDS = r"(?<![a-zA-Z0-9À-ž])", r"(?![a-zA-Z0-9À-ž])"
 AT = r"(?<=@)(?<![\w/]@)"
 # "@Eve Sedgwick" is not Eve Ray.
 NO_SURNAME = r"(?! [A-ZÀ-Þ]\w)"
+
+# Where members type, with each model's way to its group.
+TYPED_FIELDS: dict[type[Model], tuple[str, list[str]]] = {
+    Group: ("pk", ["description", "place"]),
+    Reading: ("group", ["text", "title", "speaker", "abstract", "bio", "place", "cancel_reason"]),
+    Claim: ("group", ["text"]),
+    Reason: ("suggestion__group", ["text"]),
+    Post: ("group", ["text", "title", "takeaway"]),
+    Revision: ("post__group", ["text", "title", "takeaway"]),
+    Draft: ("author__group", ["text", "details"]),
+    Comment: ("group", ["text"]),
+    Attachment: ("group", ["name"]),
+    Part: ("group", ["text"]),
+    Quote: ("group", ["text"]),
+}
 
 
 def remove_name(
@@ -73,11 +88,10 @@ def remove_name(
     in_summaries.apply(Post.objects.filter(reading__in=weeks, kind=Kind.SUMMARY), "text", "title")
     in_summaries.apply(Part.objects.filter(reading__in=weeks), "text")
 
-    for model in (Post, Comment, Claim, Reading, Part, Quote):
-        elsewhere.apply(model._default_manager.filter(group=group, text__contains="@"), "text")
-    elsewhere.apply(Reason.objects.filter(suggestion__group=group, text__contains="@"), "text")
-    elsewhere.apply(Revision.objects.filter(post__group=group, text__contains="@"), "text")
-    elsewhere.apply(Draft.objects.filter(author__group=group, text__contains="@"), "text")
+    for model, (path_to_group, fields) in TYPED_FIELDS.items():
+        has_an_at = Q(*((f"{field}__icontains", "@") for field in fields), _connector=Q.OR)
+        rows = model._default_manager.filter(has_an_at, **{path_to_group: group.pk})
+        elsewhere.apply(rows, *fields)
 
 
 def _whole_addresses(addresses: Iterable[str]) -> list[str]:
@@ -98,16 +112,22 @@ class _Replacer:
         for batch in in_batches(rows):
             for row in batch:
                 before = {name: getattr(row, name) for name in fields}
-                after = {name: self._replaced(row, name) for name in fields}
+                after = {
+                    name: self._replaced(before[name], row._meta.get_field(name).max_length)
+                    for name in fields
+                }
                 if after != before:
                     _save(row, before, after)
 
-    def _replaced(self, row: Any, name: str) -> str:
-        limit = row._meta.get_field(name).max_length
-        return self.pattern.sub(lambda found: self.stand_in, getattr(row, name))[:limit]
+    def _replaced(self, value: Any, limit: int | None = None) -> Any:
+        if isinstance(value, dict):  # A draft's title and other details.
+            return {key: self._replaced(each) for key, each in value.items()}
+        if isinstance(value, str):
+            return self.pattern.sub(lambda found: self.stand_in, value)[:limit]
+        return value
 
 
-def _save(row: Any, before: dict[str, str], after: dict[str, Any]) -> None:
+def _save(row: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
     for name, value in after.items():
         setattr(row, name, value)
     if isinstance(row, Content):
@@ -115,6 +135,8 @@ def _save(row: Any, before: dict[str, str], after: dict[str, Any]) -> None:
         after |= {"html": row.html, "renderer_version": row.renderer_version}
     if isinstance(row, Writing):
         after["version"] = F("version") + 1
+    if isinstance(row, Reading):
+        after["sequence"] = F("sequence") + 1  # Or calendars keep what they have.
     is_searched = isinstance(row, Reading) or (isinstance(row, Writing) and row.is_searchable)
     with transaction.atomic():
         # Whoever has edited it meanwhile keeps their edit.

@@ -4,11 +4,15 @@ import io
 import re
 
 import pytest
+from django.test import Client
+from django.utils import timezone
 
+from posts.actions import publish_post
 from posts.archive.leaving.actions import delete_account
 from readinggroup.accounts.actions import claim_account, prove_address, request_sign_in_mail
 from readinggroup.accounts.models import User
 from readinggroup.accounts.own_account import request_new_address
+from readinggroup.groups.invitation_links import Route, make_link
 from readinggroup.groups.roster.actions import leave_group
 from readinggroup.outbox.models import Bounce, Message
 from tests import cast
@@ -40,23 +44,50 @@ def test_an_earlier_address_is_nowhere(member, admin, remove_writing):
 
 
 @pytest.mark.parametrize("remove_writing", [False, True])
-@pytest.mark.parametrize("rejoins", [False, True])
-def test_the_member_who_left_is_dealt_with_like_the_one_who_came_back(
-    member, admin, group, signed_in, remove_writing, rejoins
+@pytest.mark.parametrize("way_back", ["new address", "second account", *Route])
+def test_someone_who_left_and_came_back_under_a_new_address_is_nowhere(
+    member, admin, group, signed_in, remove_writing, way_back
 ):
     leave_traces(member, admin, OLD)
     leave_group(actor=member)
-    again = group.members.create(name="Mia Member", email=NEW)
-    client = signed_in(user := change_address(member.user, NEW))
-    if rejoins:
-        client.get("/g/lab/")
-    assert list(user.members.all()) == ([again] if rejoins else [])
+    again, user = group.members.create(name="Mia Member", email=NEW), member.user
+    if way_back == "second account":
+        Client().post(make_link(again, Route.COPIED), {"name": "Mia", "password": "nine grey owls"})
+    if way_back != Route.COPIED:  # Which proves nothing of the address.
+        cast.make_post(admin, f"Or try {NEW}.")
+    if isinstance(way_back, Route):
+        signed_in(user).post(make_link(again, way_back), {"with_account": ""})
+    else:
+        user = change_address(user, NEW)
+    client = signed_in(user)
+    assert user.members.current().get() == (again if way_back == "second account" else member)
     download = entries_of(io.BytesIO(client.get("/account/writing/").getvalue()))
     assert b"alpacas" in b"".join(download.values())
 
     delete_account(user=user, remove_writing=remove_writing)
     assert traces() == []
     assert ("alpacas" in whole_database()) != remove_writing
+
+
+def test_an_address_goes_from_every_line_that_others_typed(member, peer, group, signed_in):
+    line = f"Ask {OLD}"
+    post = publish_post(actor=peer, kind="note", text="On wool.", title=line, takeaway=line)
+    post.revisions.create(title=line, takeaway=line, written_at=timezone.now())
+    details = {"title": line, "takeaway": "Süß", "group_only": True}
+    draft = peer.drafts.create(kind="note", details=details, saved_at=timezone.now())
+    fields = ("speaker", "abstract", "bio", "place", "cancel_reason")
+    cast.make_reading(group, leader=peer, **dict.fromkeys(fields, line))
+    group.description = line
+    group.save()
+    reader = signed_in(peer)
+    assert OLD in reader.get("/g/lab/search/?q=wool").text
+
+    delete_account(user=member.user, remove_writing=False)
+    assert traces() == []
+    assert "Ask Former member" in reader.get("/g/lab/search/?q=wool").text
+    assert "Ask Former member" not in reader.get("/g/lab/search/?q=mia").text
+    draft.refresh_from_db()
+    assert draft.details == details | {"title": "Ask Former member"}
 
 
 def test_an_address_that_only_the_roster_had_goes_from_their_own_writing(group, admin):
