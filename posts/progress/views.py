@@ -42,7 +42,7 @@ def reading(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "weeks": sorted(weeks, key=lambda week: not week.is_behind),
         "behind": sum(week.is_behind for week in weeks),
         "nudged_today": actions.todays_nudge(reading).is_recorded(),
-        "excused": set(Absence.objects.skips_of(reading).values_list("member", flat=True)),
+        "excused": _excused_by_admins(reading),
     }
     return render(request, "progress/reading.html", context)
 
@@ -103,6 +103,14 @@ def participation_csv(request: HttpRequest, member: Member) -> HttpResponse:
     readings = _readings_in(period, member)
     rows = as_table(readings, list(_shown_to(member, readings)), member.group.best_weeks)
     return csv_download(rows, filename=f"{member.group.slug}-participation.csv")
+
+
+def _excused_by_admins(reading: Reading) -> set[int]:
+    skips = Absence.objects.skips_of(reading)
+    # Their own skip came too late for a step, which an admin has then excused.
+    overruled = reading.settled_duties.filter(is_excused=True, member__in=skips.values("member"))
+    by_admins = skips.filter(is_own=False)
+    return {pk for rows in (by_admins, overruled) for pk in rows.values_list("member", flat=True)}
 
 
 def _participants(member: Member, readings: list[Reading]) -> QuerySet[Member]:

@@ -28,7 +28,7 @@ def skip_reading(*, actor: Member, reading: Reading) -> None:
     if not reading.is_coming:
         raise ValidationError(_("This meeting has taken place. An admin can still excuse you."))
     with keeping_record([reading], actor):
-        Absence.objects.get_or_create(member=actor, reading=reading)
+        Absence.objects.get_or_create(member=actor, reading=reading, defaults={"is_own": True})
 
 
 def unskip_reading(*, actor: Member, reading: Reading) -> None:
@@ -43,7 +43,7 @@ def excuse_member(*, actor: Member, reading: Reading, member: Member, is_excused
     authorise(actor, reading, member, admin=True)
     if is_excused:
         Absence.objects.get_or_create(member=member, reading=reading)
-    elif member.absences.skips_of(reading).delete()[0]:
+    elif member.absences.skips_of(reading).filter(is_own=False).delete()[0]:
         review_reminders(Reading.objects.filter(pk=reading.pk))
     reading.settled_duties.filter(member=member).update(is_excused=is_excused)
 
@@ -67,7 +67,9 @@ def go_away(*, actor: Member, first_day: date, last_day: date) -> Absence:
         raise ValidationError(message % {"most": MOST_SPANS})
     span = {"first_day": first_day, "last_day": last_day}
     with keeping_record(_open_readings(actor), actor):
-        return spans.filter(**span).first() or Absence.objects.create(member=actor, **span)
+        return spans.filter(**span).first() or Absence.objects.create(
+            member=actor, is_own=True, **span
+        )
 
 
 def come_back(*, actor: Member, absence: Absence) -> None:

@@ -24,6 +24,8 @@ class Absence(models.Model):
     )
     first_day = models.DateField(_("first day"), null=True, blank=True)
     last_day = models.DateField(_("last day"), null=True, blank=True)
+    # An admin who undoes an excuse must not undo the member's own word.
+    is_own = models.BooleanField(default=False)
 
     objects = AbsenceQuerySet.as_manager()
 

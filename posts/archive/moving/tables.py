@@ -169,7 +169,7 @@ TABLES = [
     Table(
         "absences",
         Absence,
-        "member reading first_day last_day",
+        "member reading first_day last_day is_own",
         _under(Absence, "member", _members),
     ),
     Table(

@@ -25,6 +25,10 @@ def _posts(read: Reader) -> Iterator[Record]:
     return (post | {"is_emptied": False} for post in read("posts"))
 
 
+def _absences(read: Reader) -> Iterator[Record]:
+    return (absence | {"is_own": False} for absence in read("absences"))
+
+
 def _completions(read: Reader) -> Iterator[Record]:
     steps = {"commentary": ["claim", "commentary"], "reflection": ["reflection"]}
     times = defaultdict(list)
@@ -109,6 +113,7 @@ def _texts(read: Reader) -> Iterator[tuple[str, int | None, Record]]:
 FROM_VERSION_1: dict[str, Callable[[Reader], Iterator[Record]]] = {
     "address_hashes": lambda read: iter(()),
     "readings": _readings,
+    "absences": _absences,
     "completions": _completions,
     "settled_duties": lambda read: iter(()),
     "suggestions": _suggestions,

@@ -186,6 +186,14 @@ class TestSkipping:
         page.client.post(excuse, {"undo": ""})
         assert states(week, member) == ["missing", "missing"]
 
+    def test_outlasts_an_excuse_that_is_undone(self, week, admin, member, at):
+        at("02-09 12:00")
+        absences.skip_reading(actor=member, reading=week)
+        at("02-15 12:00")
+        for is_excused in (True, False):
+            absences.excuse_member(actor=admin, reading=week, member=member, is_excused=is_excused)
+        assert states(week, member) == ["missing", "excused"]
+
     def test_undone_does_not_bring_back_a_deadline_that_has_passed(self, week, member, at):
         absences.skip_reading(actor=member, reading=week)
         at("02-09 12:00")
