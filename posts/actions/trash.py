@@ -1,4 +1,4 @@
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
 from readinggroup.search import index
+from readings.models import Reading
 
 from ..mails import queue_removal_notice
 from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post
@@ -44,6 +45,8 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         raise Http404
     if not writing.can_be_restored_by(actor):
         raise PermissionDenied(_("An admin removed this, so only an admin can bring it back."))
+    if isinstance(writing, Post) and writing.kind == Kind.SUMMARY:
+        _require_no_other_summary(writing)
     # Undoing an admin's removal must not make its author late.
     handed_in_at = (writing.is_removed and writing.written_at) or timezone.now()
     writing.deleted_at, writing.is_removed = None, False
@@ -52,6 +55,18 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
         record_publishing(writing, at=handed_in_at)
     if writing.is_searchable:
         index.put(writing.search_document())
+
+
+def _require_no_other_summary(summary: Post) -> None:
+    # Publishing a summary takes the same lock.
+    reading = Reading.objects.select_for_update().get(pk__in=[summary.reading_id])
+    if reading.posts.published().filter(kind=Kind.SUMMARY).exists():
+        raise ValidationError(
+            _(
+                "That reading has another summary now. To bring this one back, delete the other "
+                "first. Or copy what you need from here."
+            )
+        )
 
 
 def _lock(writing: Post | Comment) -> None:

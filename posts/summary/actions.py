@@ -207,7 +207,7 @@ def _touched(reading: Reading) -> QuerySet[Part]:
 def _reword(reading: Reading, part: Part, text: str) -> None:
     """A reworded part holds on to the quotes that it replaced, to notice when they change."""
     part.set_text(text)
-    part.quotes = sources(part) if text else []
+    part.quotes, part.has_lost_source = sources(part) if text else [], False
     render_quotes(part.quotes)
     with transaction.atomic():
         _lock(reading)

@@ -51,6 +51,7 @@ def get_summary(request: ApiRequest, reading_id: int) -> SummaryOut:
     gists = {part.paper: _words(part) for part in kept if part.paper}
     dropped = {part.paper for part in draft.parts if part.is_dropped}
     readers = draft.week.readers
+    credited = [part for part in kept if part.quotes]
     return SummaryOut(
         overview=draft.part(Section.OVERVIEW).text or draft.document.overview,
         papers=[
@@ -63,8 +64,8 @@ def get_summary(request: ApiRequest, reading_id: int) -> SummaryOut:
             for paper in dict.fromkeys([*gists, *readers])
             if paper in readers and paper not in dropped
         ],
-        remarks=[_said(part) for part in kept if part.section == Section.REMARK],
-        questions=[_said(part) for part in kept if part.section == Section.QUESTION],
+        remarks=[_said(part) for part in credited if part.section == Section.REMARK],
+        questions=[_said(part) for part in credited if part.section == Section.QUESTION],
         same_paper_offers=[(str(one), str(other)) for one, other in draft.week.near_matches],
         no_write_up=[each.name for each in dict.fromkeys(c.member for c in draft.week.awaited)],
     )

@@ -52,7 +52,7 @@ class Document:
         passages = _passages(part)
         blocks = []
         if part.paper:
-            readers = _("Read by %(names)s") % {"names": self._links(_one_each(part.quotes))}
+            readers = _read_by(self._links(_one_each(part.quotes)))
             details = " · ".join(filter(None, [escape(part.paper.byline), readers]))
             blocks.append(
                 f"<p><b><bdi>{escape(part.paper)}</bdi></b><br><small>{details}</small></p>"
@@ -113,9 +113,7 @@ class Document:
             return escape_markdown(line)
         blocks = []
         if part.paper:
-            readers = _("Read by %(names)s") % {
-                "names": self._markdown_links(_one_each(part.quotes))
-            }
+            readers = _read_by(self._markdown_links(_one_each(part.quotes)))
             details = " · ".join(filter(None, [escape_markdown(part.paper.byline), readers]))
             blocks += [f"### {escape_markdown(str(part.paper))}", details]
         for words, credited in _passages(part):
@@ -156,6 +154,10 @@ def render_quotes(quotes: Iterable[Quote]) -> None:
             quote.renderer_version = markup.version_of(quote.html)
             if markup.is_plain(quote.html):
                 _render.cache_clear()  # Or one time-out would be remembered.
+
+
+def _read_by(names: str) -> str:
+    return names and _("Read by %(names)s") % {"names": names}
 
 
 def _one_each(quotes: list[Quote]) -> list[Quote]:

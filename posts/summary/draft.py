@@ -118,9 +118,10 @@ class Draft:
         for row in rows.with_quotes(self.viewer).order_by("pk"):
             first = touched.setdefault(row.key, row)
             if first is not row:
-                # Their two papers were merged. The leader's words on both are kept.
+                # Their papers were merged, or their posts erased. The words on both are kept.
                 first.set_text(f"{first.text}\n\n{row.text}".strip())
                 first.quotes += row.quotes
+                first.has_lost_source |= row.has_lost_source
         return touched
 
 
@@ -131,7 +132,7 @@ def fingerprint_of(part: Part) -> str:
 
 def sources(part: Part) -> list[Quote]:
     """What a part would quote now."""
-    return part.offer or part.quotes
+    return part.offer or [quote for quote in part.quotes if quote.is_post_visible]
 
 
 def _combined(touched: Part, fresh: Part) -> Part:

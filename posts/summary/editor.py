@@ -29,6 +29,11 @@ class Row:
     def fingerprint(self) -> str:
         return fingerprint_of(self.part)
 
+    @property
+    def has_notice(self) -> bool:
+        part = self.part
+        return not part.is_dropped and (part.offer is not None or not part.is_visible)
+
 
 def context(draft: Draft) -> dict[str, object]:
     parts = [part for part in draft.parts if part.section != Section.AWAITED]
@@ -69,6 +74,6 @@ def _rows(draft: Draft, parts: list[Part]) -> list[Row]:
 
 def _name(part: Part) -> str:
     label = Section(part.section).label
-    if part.commentary_id:
+    if part.commentary_id and part.quotes:
         return f"{label}: {part.quotes[0].post.author}"
     return str(part.paper or label)

@@ -55,11 +55,13 @@ class Part(Content):
     section = models.CharField(max_length=8, choices=Section)
     position = models.PositiveIntegerField(null=True, blank=True)
     is_dropped = models.BooleanField(default=False)
+    # A post behind the leader's wording was erased, and they have not saved the wording since.
+    has_lost_source = models.BooleanField(default=False)
 
     # What it is about: a paper, one member's commentary, or a claim that awaits one.
     paper = models.ForeignKey(Paper, models.RESTRICT, null=True, blank=True, related_name="parts")
     commentary = models.ForeignKey(
-        Post, models.CASCADE, null=True, blank=True, related_name="summed_up_in"
+        Post, models.SET_NULL, null=True, blank=True, related_name="summed_up_in"
     )
     claim = models.ForeignKey(Claim, models.CASCADE, null=True, blank=True, related_name="parts")
 
@@ -85,16 +87,15 @@ class Part(Content):
 
     @property
     def is_visible(self) -> bool:
-        """Fresh quotes were drawn from visible posts; stored ones come through `with_quotes`."""
-        return all(getattr(quote, "is_post_visible", True) for quote in self.quotes)
+        return not self.has_lost_source and all(quote.is_post_visible for quote in self.quotes)
 
 
 def cascade_to_part(
     collector: Collector, field: "models.Field[Any, Any]", quotes: models.QuerySet[Any], using: str
 ) -> None:
-    """A part may repeat any of its sources, so it is erased with the first of them."""
+    """A part that only quotes is erased with any source. `receivers` sees to a reworded one."""
     models.CASCADE(collector, field, quotes, using)
-    parts = Part.objects.using(using).filter(sources__in=quotes)
+    parts = Part.objects.using(using).filter(sources__in=quotes, text="")
     collector.collect(parts, fail_on_restricted=False)
 
 
@@ -103,6 +104,9 @@ class Quote(Content):
 
     part = models.ForeignKey(Part, models.CASCADE, related_name="sources")
     post = models.ForeignKey(Post, cascade_to_part, related_name="quotes")
+
+    # Fresh quotes were drawn from visible posts; stored ones come through `with_quotes`.
+    is_post_visible = True
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["part", "post"], name="quoted_once")]

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from readinggroup.forms import refusals_as_messages
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -113,7 +114,8 @@ def restore(request: HttpRequest, member: Member, pk: int, model: Model) -> Http
     # A second click finds it restored already.
     restored = _known_to(model, member).filter(Q() if member.is_admin else Q(author=member))
     writing = get_object_or_404(_trash(model, member) | restored, pk=pk)
-    actions.restore_writing(actor=member, writing=writing)
+    with refusals_as_messages(request):
+        actions.restore_writing(actor=member, writing=writing)
     if model.objects.visible_to(Viewer.of(member)).filter(pk=pk).exists():
         return redirect(writing)
     return redirect("posts:mine", member.group.slug)

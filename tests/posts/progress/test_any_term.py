@@ -231,7 +231,7 @@ class Referee:
         self.finished = self.term.finished_weeks(self.before)
 
 
-@pytest.mark.parametrize("seed", range(int(__import__('os').environ.get('N', 8))))
+@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 8))))
 def test_finished_weeks_never_change_and_nobody_is_blamed_unfairly(group, seed, time_machine):
     term = Term(group, seed, time_machine)
     referee = Referee(term)
