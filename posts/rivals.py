@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 from django.db.models.functions import Coalesce
 
 from .models import Comment, Draft, Post, PostQuerySet
 from .models.drafts import Receipt
 from .sheets import COMMENT, Place, Sheet
+
+
+class Rival(NamedTuple):
+    text: str
+    # Its page, if it is a post or comment that sending would stand beside.
+    url: str = ""
 
 
 def draft_to_resume(place: Place, drafts: Sequence[Draft]) -> Draft | None:
@@ -24,19 +31,25 @@ def draft_to_resume(place: Place, drafts: Sequence[Draft]) -> Draft | None:
     return next((each for each in current if each.pk not in closed_ids), None)
 
 
-def newer_text(sheet: Sheet) -> str | None:
+def newer_text(sheet: Sheet) -> Rival | None:
     """What another page saved or published here since this one opened, unseen by this one."""
     place = sheet.place
     if not (sheet.stamp or place.takes_one_text) or place.drafts.filter(stamp=sheet.stamp).exists():
         return None
     drafts = place.drafts.filter(saved_at__gt=sheet.opened_at).exclude(tab=sheet.tab)
     if draft := drafts.exclude(text__in=["", sheet.text]).order_by("saved_at").last():
-        return draft.text
-    if place.post_id or place.kind == COMMENT:
+        return Rival(draft.text)
+    if place.is_edit:
         return None  # The action itself refuses a stale edit.
-    posts = _posts_from(place).published().filter(published_at__gt=sheet.opened_at)
-    post = posts.exclude(form_key=sheet.form_key).exclude(text=sheet.text).last()
-    return post.text if post else None
+    sent = _sent_since(place, sheet.opened_at).exclude(form_key=sheet.form_key).last()
+    return Rival(sent.text, sent.get_absolute_url()) if sent else None
+
+
+def _sent_since(place: Place, time: datetime) -> QuerySet[Post | Comment]:
+    if place.kind != COMMENT:
+        return _posts_from(place).published().filter(published_at__gt=time)
+    under = Comment.objects.filter(post=place.post_id, reading=place.reading_id)
+    return under.filter(author=place.author_id, deleted_at=None, created_at__gt=time)
 
 
 def _last_sent_at(place: Place) -> datetime | None:

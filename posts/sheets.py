@@ -77,9 +77,11 @@ class Place:
 class Sheet:
     place: Place
     values: Mapping[str, str] = field(default_factory=dict)
-    # As on a Draft: this page's own name, and the stamp of the draft that it last saw.
+    # As on a Draft: this page's own name, the stamp of the draft that it last saw, and the page
+    # that began that draft, if another did.
     tab: str = field(default_factory=new_token)
     stamp: str = ""
+    origin: str = ""
     opened: float = field(default_factory=lambda: time.time())
     # When these values were typed, in milliseconds on the site's clock. The page counts on from
     # `clock`, and never gives the same number twice. A page without scripts leaves it at 0.
@@ -91,7 +93,7 @@ class Sheet:
             return cls(place, initial)
         # What the draft's form showed is the draft's own to say.
         values = {**initial, "shown": "", **draft.details, "text": draft.text}
-        return cls(place, values, stamp=draft.stamp)
+        return cls(place, values, stamp=draft.stamp, origin=draft.origin or draft.tab)
 
     @classmethod
     def unsealed(cls, data: Mapping[str, object]) -> Self | None:
@@ -106,7 +108,8 @@ class Sheet:
         values = {name: as_sent(data[name]) for name in FIELDS if name in data}
         number = re.fullmatch(r"[0-9]{1,15}", str(data.get("typed")))
         typed = int(number[0]) if number else 0
-        return replace(self, values=values, stamp=as_sent(data.get("stamp", "")), typed=typed)
+        stamp, origin = (as_sent(data.get(name, ""))[:32] for name in ("stamp", "origin"))
+        return replace(self, values=values, stamp=stamp, origin=origin, typed=typed)
 
     def with_values(self, **values: str) -> Self:
         return replace(self, values={**self.values, **values})
@@ -144,7 +147,8 @@ class Sheet:
 
     @property
     def form_key(self) -> str:
-        return fingerprint(self.tab, self.values.get("title", ""), self.text)
+        """The same on every device that has this draft open."""
+        return fingerprint(self.origin or self.tab, self.values.get("title", ""), self.text)
 
 
 @prepared

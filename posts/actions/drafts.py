@@ -90,7 +90,7 @@ def _store(sheet: Sheet, *, over: Draft | None) -> Draft | None:
             raise ValidationError(_("You have %d drafts. Discard some first.") % MOST_DRAFTS)
     draft = over or Draft(**vars(sheet.place) | _lost_parents(sheet))
     draft.text, draft.details, draft.saved_at = sheet.text, sheet.details, sheet.typed_at
-    draft.tab, draft.stamp = sheet.tab, new_token()
+    draft.tab, draft.stamp, draft.origin = sheet.tab, new_token(), sheet.origin or sheet.tab
     draft.save()
     return draft
 

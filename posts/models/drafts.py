@@ -30,6 +30,8 @@ class Draft(models.Model):
     # the draft over only by showing that stamp, and so only if it has seen the latest text.
     tab = models.CharField(max_length=32)
     stamp = models.CharField(max_length=32)
+    # The page that began it. Every page that takes it over sends it under this name.
+    origin = models.CharField(max_length=32, blank=True)
     # When its latest words were typed, which can be long before they arrived.
     saved_at = models.DateTimeField()
 

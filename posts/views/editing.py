@@ -27,7 +27,7 @@ from ..forms import TextForm
 from ..mentions import preview_for
 from ..models import Comment, Post
 from ..rebasing import rebased
-from ..rivals import draft_to_resume, newer_text
+from ..rivals import Rival, draft_to_resume, newer_text
 from ..sheets import Place, Sheet, drafts_in
 
 Form = TypeVar("Form", bound=TextForm)
@@ -109,7 +109,7 @@ def edit(
             except StaleTextError:
                 assert stored is not None
                 stored.refresh_from_db()
-                rival, sheet = stored.text, sheet.with_values(base=stored.fingerprint)
+                rival, sheet = Rival(stored.text), sheet.with_values(base=stored.fingerprint)
             else:
                 finish_draft(sheet=sheet)
                 return redirect(writing)

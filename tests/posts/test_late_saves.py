@@ -7,8 +7,9 @@ import pytest
 from django.utils import timezone
 
 from posts import actions
-from posts.models import Draft, Post
+from posts.models import Comment, Draft, Post
 from posts.models.drafts import Receipt
+from readinggroup.groups.models import Group
 from tests import cast
 
 from .test_drafts import drafts
@@ -183,3 +184,52 @@ def test_in_any_order_each_pages_last_words_are_kept_and_the_very_last_open(tab,
     for copy in copies:
         pages[0].deliver(copy)
     assert (tab().text, drafts()) == ("Text 7", sorted(last.values()))
+
+
+def on_two_devices(tab, url):
+    laptop = tab(url)
+    laptop.type(text="Hello, @Pat.")
+    laptop.autosave()
+    return laptop, tab(url)
+
+
+def count():
+    return Post.objects.count() + Comment.objects.count()
+
+
+new_texts = pytest.mark.parametrize("url", ["commentary", "note", "comment"], indirect=True)
+
+
+@new_texts
+@pytest.mark.parametrize("way", ["at once", "after a save", "after a reload"])
+def test_a_draft_on_two_devices_is_published_once(tab, url, peer, deliver, way):
+    before, (laptop, phone) = count(), on_two_devices(tab, url)
+    first = phone.send()
+    if way != "at once":
+        assert not laptop.autosave()
+    if way == "after a reload":
+        laptop = tab(f"{url}?draft={Draft.objects.get().pk}")
+    assert laptop.send().url == first.url
+    assert (count() - before, len(deliver()), drafts()) == (1, 1, [])
+
+
+@new_texts
+def test_the_second_device_is_shown_a_text_that_was_published_in_other_words(tab, url):
+    before, (laptop, phone) = count(), on_two_devices(tab, url)
+    first = phone.send(text="Hello again.")
+    assert laptop.send().status_code == 409
+    assert laptop.page.select_one("[data-rival] a")["href"] == first.url
+    assert (count() - before, drafts()) == (1, ["Hello, @Pat."])
+
+
+@pytest.mark.parametrize("audiences", [("group", "public"), ("public", "group")])
+def test_the_second_device_adds_details_and_opens_nothing_up(tab, audiences):
+    Group.objects.update(privacy="public")
+    laptop, phone = on_two_devices(tab, "/g/lab/write/")
+    phone.send(audience=audiences[0])
+    laptop.send(audience=audiences[1], tags="sheep", takeaway="Hi.")
+    assert Post.objects.values_list("audience", "tags__name", "takeaway").get() == (
+        "group",
+        "sheep",
+        "Hi.",
+    )
