@@ -78,7 +78,9 @@ class PostForm(TextForm):
         details = {name: self.cleaned_data[name] for name in ("text", "title", "takeaway", "tags")}
         # A form that offered no choice promised the group alone, whatever has changed since.
         details["group_only"] = self.cleaned_data["audience"] != Audience.PUBLIC
-        return details | {"paper": self.ticked, "other_paper": self.cleaned_data["paper"]}
+        # A typed paper replaces only a claim that the form showed.
+        paper = None if self.cleaned_data["about"] == NOT_ASKED else self.ticked
+        return details | {"paper": paper, "other_paper": self.cleaned_data["paper"]}
 
     @property
     def changes(self) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def settle_paper(post: Post, other_paper: Citation | None) -> None:
     """Give the post its paper as that is now, or one that its author typed instead.
 
     A typed paper is claimed too, where the reading takes claims. It replaces the claim on the
-    post's own paper, unless another commentary is on that.
+    post's own paper, unless that has a remark or another commentary, which are about that paper.
     """
     actor, reading = post.author, post.reading
     if post.paper_id or other_paper:
@@ -73,7 +73,7 @@ def settle_paper(post: Post, other_paper: Citation | None) -> None:
         post.paper = current_paper(post.group, post.paper_id)
     if not (other_paper and reading and post.kind == Kind.COMMENTARY):
         return
-    claim = actor.claims.filter(reading=reading, paper=post.paper_id).first()
+    claim = actor.claims.filter(reading=reading, paper=post.paper_id, text="").first()
     if reading.claim_mode == Mode.OFF or reading.is_cancelled:
         post.paper = add_paper(actor=actor, paper=other_paper)
     elif claim and not commentaries_on(claim).exclude(pk=post.pk).exists():

@@ -79,13 +79,29 @@ def test_a_refused_post_claims_nothing_and_adds_no_paper(tab, fault):
     assert tab().fields["paper"] == "Goats"
 
 
-def test_another_paper_instead_replaces_a_claim_unless_that_has_its_commentary(tab, claim):
+def test_another_paper_instead_replaces_a_claim_unless_that_has_its_commentary(
+    tab, reading, member
+):
+    cast.make_claim(reading, member, "Goats")
     tab().send(text="They spit.", paper="Llamas")
     assert titles(Claim) == ["Llamas"]
     tab().send(text="They hum.", paper="Alpacas")
     assert titles(Claim) == titles(Post) == ["Llamas", "Alpacas"]
     tab(f"/g/lab/posts/{Post.objects.latest('pk').pk}/edit/").send(paper="Yaks")
     assert titles(Claim) == titles(Post) == ["Llamas", "Yaks"]
+
+
+def test_a_remark_stays_with_its_paper_when_another_is_read_instead(tab, claim):
+    tab().send(text="They spit.", paper="Llamas")
+    assert dict(Claim.objects.values_list("paper__title", "text")) == {"Goats": "Hm.", "Llamas": ""}
+    assert titles(Post) == ["Llamas"]
+
+
+def test_a_typed_paper_replaces_no_claim_that_the_editor_did_not_show(tab, reading, member):
+    page = tab()
+    cast.make_claim(reading, member, "Goats")
+    page.send(text="They spit.", paper="Llamas")
+    assert (titles(Claim), titles(Post)) == (["Goats", "Llamas"], ["Llamas"])
 
 
 @pytest.mark.parametrize(("answer", "paper"), [("move", "Llamas"), ("stay", "Goats")])
