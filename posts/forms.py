@@ -29,6 +29,13 @@ class TextForm(forms.Form):
 
     text = forms.CharField(required=False, strip=False)
     base = forms.CharField(required=False)
+    audience = forms.CharField(required=False)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """A form that promised the group alone keeps that promise, whatever has opened up since."""
+        group_only = self.cleaned_data["audience"] == Audience.GROUP
+        return {"text": self.cleaned_data["text"], "group_only": group_only}
 
 
 class PostForm(TextForm):
@@ -37,7 +44,6 @@ class PostForm(TextForm):
     tags = forms.CharField(required=False)
     about = forms.CharField(required=False)
     paper = PaperField(label=_("Related paper"), required=False)
-    audience = forms.CharField(required=False)
 
     def __init__(self, *args: Any, group: Group, papers: list[Paper], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

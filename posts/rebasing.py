@@ -51,6 +51,11 @@ def rebased(sheet: Sheet, current: Mapping[str, str]) -> Sheet:
     return sheet.with_values(**values | {"shown": urlencode(now)})
 
 
+def is_widened(sent: Sheet, rebased: Sheet) -> bool:
+    """Whether the post has been made public since the form said that it was for members."""
+    return sent.values.get("audience") != "public" == rebased.values.get("audience")
+
+
 def _merged_tags(shown: str, typed: str, current: str) -> str:
     if shown == current:
         return typed

@@ -3,6 +3,7 @@ from copy import copy
 from django.http import Http404
 from django.utils import timezone
 
+from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import authorise
 from readings.models import Reading
@@ -18,6 +19,7 @@ def add_comment(
     on: Post | Reading,
     text: str,
     parent: Comment | None = None,
+    group_only: bool = False,
     form_key: str = "",
 ) -> Comment:
     """A reply to a reply joins the same thread, so that threads stay one level deep."""
@@ -30,12 +32,14 @@ def add_comment(
         if (parent.post_id, parent.reading_id) != (comment.post_id, comment.reading_id):
             raise Http404
         comment.parent = parent.parent or parent
-    comment.audience = audience_under(actor.group, on, parent)
+    comment.audience = Audience.GROUP if group_only else audience_under(actor.group, on, parent)
     comment.set_text(checked_body(text, COMMENT_LENGTH))
     return add_once(comment)
 
 
-def change_comment(*, actor: Member, comment: Comment, text: str, base: str = "") -> Comment:
+def change_comment(
+    *, actor: Member, comment: Comment, text: str, base: str = "", group_only: bool = False
+) -> Comment:
     authorise_author(actor, comment)
     base, comment = base or comment.fingerprint, copy(comment)
     comment.set_text(checked_body(text, COMMENT_LENGTH))
@@ -43,7 +47,7 @@ def change_comment(*, actor: Member, comment: Comment, text: str, base: str = ""
         if stored.text != comment.text:
             comment.edited_at = timezone.now()
             # Words added while the group is private stay so when it opens again.
-            comment.audience = audience_under(actor.group, stored)
+            comment.audience = Audience.GROUP if group_only else audience_under(actor.group, stored)
             update(comment, "audience", *TEXT_FIELDS)
             follow_text(comment, former_html=stored.html)
     return comment

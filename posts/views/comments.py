@@ -52,8 +52,9 @@ def _comment(request: HttpRequest, member: Member, on: Post | Reading) -> HttpRe
     parent = on.comments.filter(pk__in=asked).first() if asked else None
 
     def add(form: TextForm, form_key: str) -> Comment:
-        text = form.cleaned_data["text"]
-        return actions.add_comment(actor=member, on=on, text=text, parent=parent, form_key=form_key)
+        return actions.add_comment(
+            actor=member, on=on, parent=parent, form_key=form_key, **form.details
+        )
 
     return edit(
         request,
@@ -77,8 +78,8 @@ def edit_comment(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     authorise_author(member, comment)
 
     def save(form: TextForm, form_key: str) -> Comment:
-        text, base = form.cleaned_data["text"], form.cleaned_data["base"]
-        return actions.change_comment(actor=member, comment=comment, text=text, base=base)
+        base = form.cleaned_data["base"]
+        return actions.change_comment(actor=member, comment=comment, base=base, **form.details)
 
     return edit(
         request,

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods
 
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import MemberView, View, member_page
+from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, MemberQuerySet
 from readinggroup.groups.prepared import prepared
 
@@ -26,7 +27,7 @@ from ..actions.files import upload_file
 from ..forms import TextForm
 from ..mentions import preview_for
 from ..models import Comment, Post
-from ..rebasing import rebased
+from ..rebasing import is_widened, rebased
 from ..rivals import Rival, draft_to_resume, newer_text
 from ..sheets import Place, Sheet, drafts_in
 
@@ -93,10 +94,17 @@ def edit(
         return render(request, template, {**context, **shown, "form": form})
 
     sealed = Sheet.unsealed(request.POST)
-    sheet = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
-    sheet = rebased(sheet, initial)
+    sent = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
+    sheet = rebased(sent, initial)
     wish, rival, form_key = request.POST.get("do", "send"), newer_text(sheet), sheet.form_key
     form = make_form(sheet.values)
+    if is_widened(sent, sheet):
+        sheet = sheet.with_values(audience=Audience.GROUP)
+        question = _(
+            "This post was made public after you opened it here, so nothing is saved yet. "
+            "Check who will see it, then save again."
+        )
+        form.add_error(None, question)
     for file in request.FILES.getlist("files"):
         with refusals_on(form):
             link = upload_file(actor=member, file=file).markdown

@@ -35,9 +35,7 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
             "stamp": saved.stamp,
             "warning": warning,
             "draft": draft and draft.pk,
-            # For a copy from the browser: whether the draft has just these words, and whether
-            # the editor would open with it.
-            "is_current": saved.values == sheet.values,
+            # For a copy from the browser: whether the editor would open with it.
             "is_newest": draft is not None and draft == draft_to_resume(sheet.place, drafts),
         }
     )

@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from posts import actions
 from posts.models import Draft, Post
+from readinggroup.groups.models import Group
 from tests import cast
 from tests.site import wait_for
 
@@ -193,6 +195,27 @@ def test_an_offline_reply_comes_back_under_its_comment(visit, member, peer):
     type_offline_and_close(page, TEXT)
     page = another_tab(page, post.get_absolute_url())
     expect(page.locator(".thread textarea")).to_have_value(TEXT)
+
+
+def test_an_offline_edit_comes_back_with_the_posts_newer_audience_and_tags(visit, member):
+    Group.objects.update(privacy="public")
+    post = cast.make_post(member, audience="public")
+    url = f"/g/lab/posts/{post.pk}/edit/"
+    page = visit(member, url)
+    type_offline_and_close(page, TEXT)
+    actions.change_post(actor=member, post=post, tags=["sheep"], group_only=True)
+    page = another_tab(page, url)
+    expect(box(page)).to_have_value(TEXT)
+    expect(page.get_by_label("Only members of the group")).to_be_checked()
+    expect(page.get_by_label("Tags")).to_have_value("sheep")
+
+
+def test_a_draft_open_on_two_devices_is_published_once(visit, member, write_url):
+    laptop = visit(member, write_url)
+    type_and_save(laptop, TEXT)
+    publish(visit(member, write_url))
+    publish(laptop)
+    assert (Post.objects.get().text, drafts()) == (TEXT, [])
 
 
 def test_a_copy_kept_by_the_first_release_opens(visit, member):

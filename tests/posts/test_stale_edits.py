@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from posts import actions
 from posts.fingerprints import fingerprint
 from posts.forms import split_tags
-from posts.models import Draft, Post, Tag
+from posts.models import Comment, Draft, Post, Tag
 from posts.rebasing import rebased
 from posts.sheets import Place, Sheet
 from tests import cast
@@ -56,6 +56,29 @@ def test_a_clash_over_the_text_undoes_nothing_else(edit, post):
     assert (older.fields["audience"], older.fields["tags"]) == ("group", "b")
     older.send()
     assert state(post) == ("Sheep", "Mine.", "group", ["b"])
+
+
+@pytest.mark.parametrize("answer", ["group", "public"])
+def test_a_tab_that_says_members_only_asks_before_it_saves_to_the_web(edit, post, answer):
+    edit().send(audience="group")
+    older = edit()
+    edit().send(audience="public")
+    assert "was made public" in older.send(text="Between us.").text
+    assert (older.fields["audience"], state(post)[1:3]) == ("group", ("Clam.", "public"))
+    older.send(audience=answer)
+    assert state(post)[1:3] == ("Between us.", answer)
+
+
+@pytest.mark.parametrize("is_edit", [False, True])
+def test_a_comment_begun_for_members_stays_with_them(tab, edit, post, member, is_edit):
+    url = f"/g/lab/posts/{post.pk}/comments/"
+    if is_edit:
+        url = f"/g/lab/comments/{actions.add_comment(actor=member, on=post, text='Hi').pk}/edit/"
+    edit().send(audience="group")
+    older = tab(url)
+    edit().send(audience="public")
+    older.send(text="Between us.")
+    assert Comment.objects.get(text="Between us.").audience == "group"
 
 
 def test_a_resumed_draft_still_asks_before_it_replaces_a_newer_text(edit, post, member):

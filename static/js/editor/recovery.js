@@ -1,6 +1,6 @@
 // Brings back what an earlier page typed into this editor, if that is the newest text.
 
-import { copiesUnder, forgetCopy, RETRY_PAUSE, saveCopy } from "./unsent.js";
+import { copiesUnder, forgetCopy, PATIENCE, RETRY_PAUSE, saveCopy } from "./unsent.js";
 
 const TYPED = ["text", "title", "takeaway", "tags", "paper"];
 const NOT_SHOWN = ["seal", "typed"];
@@ -18,17 +18,26 @@ export function recoverCopies(editor, { prefix, ownName }) {
   async function recover() {
     for (const copy of copiesUnder(prefix).filter(({ name }) => name !== ownName)) {
       const { answer, status, isUnreachable } = await saveCopy(copy);
-      if (answer) settle(copy, answer);
+      if (answer) await settle(answer);
       else rescue(copy, status);
       if (isUnreachable) setTimeout(recoverNext, RETRY_PAUSE);
       if (isUnreachable) return;
     }
   }
 
-  function settle(copy, answer) {
+  async function settle(answer) {
     if (!answer.stamp || answer.stamp === stamp.value) return;
     const isWanted = asked ? asked === `${answer.draft}` : answer.is_newest;
-    if (!(isWanted && answer.is_current && show({ ...copy.fields, stamp: answer.stamp }))) offer(answer.draft);
+    const href = `${form.getAttribute("action")}?draft=${answer.draft}`;
+    const fields = isWanted && (await fieldsAt(href).catch(() => null));
+    if (!(fields && show(fields))) offer(href);
+  }
+
+  // The site fits a draft to what has become of its post, so its form says what would be saved.
+  async function fieldsAt(href) {
+    const response = await fetch(href, { signal: AbortSignal.timeout(PATIENCE) });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    return Object.fromEntries(new FormData(page.querySelector("form.editor")));
   }
 
   // The site has not taken it, so the editor is the only place where its author can get at it.
@@ -56,8 +65,7 @@ export function recoverCopies(editor, { prefix, ownName }) {
     return !(field instanceof RadioNodeList) || [...field].some((radio) => radio.value === value);
   }
 
-  function offer(draft) {
-    const href = `${form.getAttribute("action")}?draft=${draft}`;
+  function offer(href) {
     if (form.querySelector(`a[href="${href}"]`)) return;
     const link = Object.assign(document.createElement("a"), { href, textContent: data.open });
     editor.warn(`${data.kept} `, "warning").append(link);
