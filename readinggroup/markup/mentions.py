@@ -1,6 +1,7 @@
 """Turns names in rendered HTML into links, and back. Only this can make the class `mention`."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from html import escape, unescape
 
@@ -10,30 +11,36 @@ TAG = re.compile(r"""(<(?:[^>"]|"[^"]*")*>)""")
 TAG_NAME = re.compile(r"<(/?)(\w+)")
 # Links, code, quotations and formulas mention nobody.
 NOT_PROSE = {"a", "blockquote", "code", "pre", "span"}
-# No rendered text holds a null character.
-BOUNDARY = "\n\0"
+EMPHASIS = re.compile(r"</?(?:em|strong|s)>")
 MENTION = re.compile(r'<(a|span) class="mention\b[^"]*"[^>]*>([^<]*)</\1>')
 
 
 def prose_of(html: str) -> str:
-    """The words that can mention someone. No name runs from one piece of them into the next."""
-    return BOUNDARY.join(unescape(piece) for piece, is_prose in _pieces(html) if is_prose)
+    """The words that can mention someone. A name runs on through emphasis, and no other tag."""
+    return "".join(_as_prose(*each) for each in _pieces(html))
+
+
+def _as_prose(piece: str, is_prose: bool) -> str:
+    return unescape(piece) if is_prose else "*" if EMPHASIS.fullmatch(piece) else "\n"
 
 
 def with_mentions(html: str, addresses: Mapping[str, str | None]) -> str:
     """`addresses` are by `name_key`. A name that has none is marked as unclear."""
     if not addresses:
         return html
-    marked = iter(_marked(prose_of(html), addresses).split(BOUNDARY))
-    return "".join(next(marked) if is_prose else piece for piece, is_prose in _pieces(html))
-
-
-def _marked(prose: str, addresses: Mapping[str, str | None]) -> str:
-    html, done = "", 0
-    for start, end, key in find_names(prose, addresses):
-        html += escape(prose[done:start], quote=False) + _mention(prose[start:end], addresses[key])
-        done = end
-    return html + escape(prose[done:], quote=False)
+    prose = prose_of(html)
+    names, marked, end = deque(find_names(prose, addresses)), [], 0
+    for piece, is_prose in _pieces(html):
+        done, end = end, end + len(_as_prose(piece, is_prose))
+        while names and names[0].start < end:
+            name = names.popleft()
+            # A link cannot cross a tag, so of `@Ada *Lovelace*` it takes the first part.
+            typed = prose[name.start : min(name.end, end)].rstrip()
+            marked.append(escape(prose[done : name.start], quote=False))
+            marked.append(_mention(typed, addresses[name.key]))
+            done = name.start + len(typed)
+        marked.append(escape(prose[done:end], quote=False) if is_prose else piece)
+    return "".join(marked)
 
 
 def without_mentions(html: str) -> str:

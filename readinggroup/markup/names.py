@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from .surnames import surname_end
+
 # For each name that a text uses, as `name_key` spells it, the person's id. None if it is unclear.
 Meanings = Mapping[str, int | None]
 
@@ -15,14 +17,7 @@ AT_SIGN = re.compile(r"(?<![a-zA-Z0-9_/])@(?=\w)")
 MOST_AT_SIGNS = 500
 LONGEST_NAME = 160
 MOST_WORDS = 8
-SEPARATORS = re.compile(r"[\s.‐-]+")
-PARTICLES = "al|bin|da|de|del|della|den|der|di|dos|du|el|ibn|la|le|ten|ter|van|von"
-NEXT_WORD = re.compile(rf"[ \xa0]+(?:(?:{PARTICLES})[ '’-])*([^\W\d_]+)(?:['’-]\w\w+)*")
-# Capitalised, but they start a sentence and are nobody's surname.
-OPENERS = re.compile(
-    r"I|Agreed|Any|Are|Could|Did|Does|Good|Great|Have|Here|How|If|Is|It|Maybe|Nice|OK|Please|Should"
-    r"|Sorry|Thanks?|That|The|There|This|We|What|When|Where|Which|Who|Why|Would|Yes"
-)
+SEPARATORS = re.compile(r"[\s.*‐-]+")
 
 
 class Person(NamedTuple):
@@ -42,7 +37,7 @@ class Typed(NamedTuple):
 
 @lru_cache(maxsize=5000)
 def name_key(name: str) -> str:
-    """The same whatever the case, accents, hyphens and closing punctuation."""
+    """The same whatever the case, accents, hyphens, emphasis and closing punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'"))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     ends = [index for index, letter in enumerate(bare, start=1) if _is_letter(letter)]
@@ -105,12 +100,9 @@ class Roster:
     def _with_surname(self, text: str, typed: Typed, readings: list[Typed]) -> Typed | None:
         """`@Eve Sedgwick` is someone other than the one Eve on the roster."""
         is_short = typed.key in self.beginnings or not {" ", "#"} & set(typed.key)
-        word = NEXT_WORD.match(text, typed.end)
-        if typed.key in self.whole or not (is_short and word):
+        if typed.key in self.whole or not (is_short and (end := surname_end(text, typed.end))):
             return None
-        if not word[1][0].isupper() or OPENERS.fullmatch(word[1]):
-            return None
-        return next((each for each in readings if each.end >= word.end()), readings[-1])
+        return next((each for each in readings if each.end >= end), readings[-1])
 
 
 def _readings(text: str) -> Iterator[list[Typed]]:

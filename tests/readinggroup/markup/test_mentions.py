@@ -46,6 +46,9 @@ def mentions(text):
         ("@Eve de Beauvoir and @Eve O'Neil", [("@Eve de Beauvoir", None), ("@Eve O'Neil", None)]),
         ("@Eve-Marie and @Eve Ray-Smith", [("@Eve Ray-Smith", None)]),
         ("@Eve I’m sure. @Eve What now? @Eve, Ada did.", [("@Eve", "/4")] * 3),
+        ("@Eve *Sedgwick*, **@Eve** Sedgwick", [("@Eve", None)] * 2),
+        ("@Eve *Sedgwick*, @Eve, @Eve **Ray**", [("@Eve", None), ("@Eve", "/4"), ("@Eve", "/4")]),
+        ("@Eve `x` Sedgwick\n\n- *@Eve*\n- Sedgwick", [("@Eve", "/4")] * 2),
         ("@Eve Ray Bayes said so", [("@Eve Ray", "/4")]),
         ("@Eve\nSheep count.", [("@Eve", "/4")]),
         ("@Dan, @Dan Fox", [("@Dan", None), ("@Dan Fox", None)]),
@@ -62,6 +65,29 @@ def mentions(text):
 )
 def test_names_are_read_as_meant(text, found):
     assert mentions(text) == found
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Can you check?", "Do you agree?", "You are right", "See Table 2", "BERT is cited"),
+        *("LSTMs fail", "Don't worry", "You’re right", "Let's meet", "Figure 3 is off", "No."),
+        *("A good point", "**Can** you?", "Thanks!", "Will you come?", "OK"),
+    ],
+)
+def test_a_sentence_after_a_first_name_is_no_surname(words):
+    assert mentions(f"@Eve {words}") == [("@Eve", "/4")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("@Eve Sedgwick wrote", "@Eve K. Sedgwick", "@Eve A. Sedgwick", "@EVE SEDGWICK"),
+        *("@Eve Sedgwick 1990", "Ask @Eve Do.", "@Eve May, too", "@Eve D'Arcy", "@Eve McCoy"),
+    ],
+)
+def test_another_surname_after_a_first_name_is_someone_else(text):
+    assert [address for _typed, address in mentions(text)] == [None]
 
 
 def test_each_handle_mentions_its_own_person():
