@@ -1,7 +1,5 @@
 """Mentions of members: whom they mean, and what their writer is shown."""
 
-from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from readinggroup import markup
@@ -9,10 +7,11 @@ from readinggroup.groups.models import Group, Member
 from readinggroup.groups.viewer import Viewer
 from readinggroup.markup.mentions import prose_of, unclear_mentions, with_mentions, without_mentions
 from readinggroup.markup.names import Person, Roster, find_names
-from readinggroup.search import index
 
-from .models import POST_LENGTH, Comment, Post
+from .models import POST_LENGTH, Comment, Mention, Post
 from .models.writing import addresses_of, person_url
+from .rewriting import save_unless_edited
+from .sheets import Place
 
 
 def roster_of(group: Group) -> Roster:
@@ -30,7 +29,8 @@ def record_mentions(writing: Post | Comment, *, former_html: str) -> list[int]:
     if "@" not in html and "@" not in former_html:
         return []
     earlier = dict(writing.mentions.values_list("name", "member"))
-    meanings = roster_of(writing.group).meanings(prose_of(html), earlier)
+    roster = roster_of(writing.group)
+    meanings = roster.meanings(prose_of(html), earlier)
     if meanings != earlier:
         writing.mentions.all().delete()
         for name, member_id in meanings.items():
@@ -39,16 +39,21 @@ def record_mentions(writing: Post | Comment, *, former_html: str) -> list[int]:
     if html != writing.html:
         writing.html = html
         type(writing).objects.filter(pk=writing.pk).update(html=html)
-    return [pk for pk in dict.fromkeys(meanings.values()) if pk and pk not in earlier.values()]
+    # An imported text holds names that were never stored.
+    held = {**roster.meanings(prose_of(without_mentions(former_html)), earlier), **earlier}
+    return [pk for pk in dict.fromkeys(meanings.values()) if pk and pk not in held.values()]
 
 
-def preview_for(member: Member, text: str) -> dict[str, object]:
+def preview_for(member: Member, text: str, place: Place | None) -> dict[str, object]:
     """The context of `posts/_preview.html`."""
     html, group = markup.render(text[:POST_LENGTH]), member.group
     unclear = []
     if "@" in html:
-        roster = roster_of(group)
-        html = with_mentions(html, addresses_of(roster.meanings(prose_of(html), {}), group))
+        roster, earlier = roster_of(group), {}
+        if place and place.is_edit and place.author_id == member.pk:
+            stored = Mention.objects.filter(post=place.post_id, comment=place.comment_id)
+            earlier = dict(stored.values_list("name", "member"))
+        html = with_mentions(html, addresses_of(roster.meanings(prose_of(html), earlier), group))
         for name in unclear_mentions(html):
             handles = roster.handles(like=name.removeprefix("@"))
             unclear.append((name, [(each, person_url(group, pk)) for pk, each in handles.items()]))
@@ -80,9 +85,5 @@ def forget_mentions_of(member: Member, *, stand_in: str) -> None:
             if meanings[typed.key] == member.pk:
                 text = f"{text[: typed.start]}@{stand_in}{text[typed.end :]}"
         writing.set_text(text)
-        unedited = type(writing).objects.filter(pk=writing.pk, text=former_text)
-        fields = {name: getattr(writing, name) for name in ("text", "html", "renderer_version")}
-        with transaction.atomic():
-            if unedited.update(version=F("version") + 1, **fields) and writing.is_searchable:
-                index.put(writing.search_document())
+        save_unless_edited(writing, text=former_text)
     member.mentions.all().delete()

@@ -4,16 +4,13 @@ import time
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from readinggroup import markup
 from readinggroup.groups.content import Content, content_models
-from readinggroup.search import index
-from readings.models import Reading
 
 from ..models import FailedRendering
-from ..models.writing import Writing
+from ..rewriting import save_unless_edited
 
 RENDERING_SECONDS = 120
 # A busy machine recovers within these. A text that fails after the last is left plain.
@@ -46,21 +43,12 @@ def _render(row: Content) -> None:
         later = {"tries": tries + 1, "next_try_at": timezone.now() + WAITS[tries]}
         FailedRendering.objects.update_or_create(defaults=later, **name)
         return
+    row.renderer_version = markup.RENDERER_VERSION
     with transaction.atomic():
-        _store(row, is_changed=row.html != former_html)
+        if row.html == former_html:
+            unedited = type(row)._default_manager.filter(pk=row.pk, text=row.text)
+            unedited.update(renderer_version=row.renderer_version)
+        else:
+            save_unless_edited(row, text=row.text)
         if failure:
             failure.delete()
-
-
-def _store(row: Content, *, is_changed: bool) -> None:
-    # An edit made meanwhile has been rendered already.
-    unedited = type(row)._default_manager.filter(pk=row.pk, text=row.text)
-    if not (unedited.update(renderer_version=markup.RENDERER_VERSION) and is_changed):
-        return
-    raised = {"version": F("version") + 1} if isinstance(row, Writing) else {}
-    unedited.update(html=row.html, **raised)
-    stored = unedited.get()
-    if (isinstance(stored, Writing) and stored.is_searchable) or (
-        isinstance(stored, Reading) and stored.has_subject
-    ):
-        index.put(stored.search_document())

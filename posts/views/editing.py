@@ -125,7 +125,7 @@ def edit(
         sheet = save_draft(actor=member, sheet=sheet)
     sheet = replace(sheet, opened=time.time())
     shown = {"sheet": sheet, "form": form, "rival": rival}
-    preview = preview_for(member, sheet.text) if wish == "preview" else {}
+    preview = preview_for(member, sheet.text, place) if wish == "preview" else {}
     return render(request, template, {**context, **shown, **preview}, status=409 if rival else 200)
 
 

@@ -44,7 +44,9 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_POST
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "posts/_preview.html", preview_for(member, request.POST.get("text", "")))
+    sheet = Sheet.unsealed(request.POST)
+    context = preview_for(member, request.POST.get("text", ""), sheet.place if sheet else None)
+    return render(request, "posts/_preview.html", context)
 
 
 @member_page

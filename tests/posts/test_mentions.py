@@ -130,6 +130,26 @@ def test_no_change_of_roster_changes_whom_a_text_means(group, member, peer, dans
     assert mailed() == []
 
 
+def test_an_edit_of_an_imported_post_mails_only_the_names_that_it_adds(member, peer, admin, mailed):
+    post = cast.make_post(member, "@Pat Peer said teh thing.", import_key="old")
+    edit(post, "@Pat Peer said the thing, and so did @Ada.")
+    assert mailed() == [admin.email]
+
+
+@pytest.mark.parametrize("kind", ["posts", "comments"])
+def test_the_preview_of_an_edit_keeps_whom_a_name_meant(tab, group, member, peer, kind):
+    writing = note(member, "Thanks, @Pat.")
+    if kind == "comments":
+        writing = actions.add_comment(actor=member, on=note(peer, "Hi"), text=writing.text)
+    join(group, "Pat Other", "other")
+    page = tab(f"/g/lab/{kind}/{writing.pk}/edit/")
+    for preview in (
+        page.client.post("/g/lab/write/preview/", page.fields),
+        page.send(do="preview"),
+    ):
+        assert links(preview.text) == {"@Pat": page_of(peer)}
+
+
 def test_a_mention_that_is_taken_out_and_put_back_mails_once(member, peer, mailed, time_machine):
     post = note(member, "@Pat")
     edit(post, "Nobody")

@@ -89,7 +89,8 @@ async function togglePreview(editor) {
   const show = pane.hidden;
   if (show) {
     try {
-      const response = await editor.post(data.previewUrl, new URLSearchParams({ text: box.value }));
+      const body = new URLSearchParams({ text: box.value, seal: form.elements.seal.value });
+      const response = await editor.post(data.previewUrl, body);
       pane.innerHTML = await response.text();
     } catch (error) {
       return editor.say(error.message);
