@@ -1,13 +1,14 @@
-"""What the author of a public text is told about the files in it."""
+"""What members are told about their files in public texts."""
 
 from django.db.models import Exists, OuterRef, Q
 
 from readinggroup.groups.content import Audience
+from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from .actions.checks import audience_under
-from .models import FILE_ADDRESS, Attachment, Comment, Post
+from .models import FILE_ADDRESS, Attachment, Comment, FileLink, Post
 
 
 def is_on_the_web(on: Post | Reading) -> bool:
@@ -29,3 +30,10 @@ def files_to_decide(writing: Post | Comment) -> list[Attachment]:
         pk__in=writing.file_links.values("attachment"),
     )
     return list(files.order_by("pk"))
+
+
+def files_shown_elsewhere(member: Member) -> list[Attachment]:
+    """Their files in public texts that offer them no choice, such as other people's."""
+    links = FileLink.objects.visible_to(Viewer(member.group)).filter(attachment=OuterRef("pk"))
+    elsewhere = links.exclude(post__author=member).exclude(comment__author=member)
+    return list(member.attachments.filter(Exists(elsewhere)).order_by("-pk"))

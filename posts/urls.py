@@ -34,6 +34,7 @@ one_group: list[URLPattern | URLResolver] = [
     path("drafts/", trash.mine, name="mine"),
     path("drafts/<id:pk>/discard/", drafts.discard, name="discard"),
     path("files/<slug:key>/", files.file, name="file"),
+    path("files/<slug:key>/audience/", files.file_audience, name="file_audience"),
     path("files/<slug:key>/delete/", files.detach, name="detach"),
 ]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Exists, OuterRef
+
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -36,19 +38,25 @@ def _source_of(key: str, sources: Sequence[Post]) -> int | None:
 
 
 def _set_links(text: Text, writer: Member, wanted: set[tuple[str, int | None]]) -> None:
-    """A link stays as it was made, whoever edits the text and whatever becomes of other texts."""
+    """A link stays as it was made, whoever edits the text."""
     links = text.file_links.values_list("attachment__key", "source", "pk")
     stored = {(key, source): pk for key, source, pk in links}
     if dropped := [pk for link, pk in stored.items() if link not in wanted]:
         FileLink.objects.filter(pk__in=dropped).delete()
     if new := wanted - stored.keys():
         _add_links(text, writer, new)
-    if text.audience == Audience.GROUP and wanted:
-        # Whoever keeps their file to the group also takes it out of others' public texts.
-        own = text.file_links.filter(attachment__uploader=writer).values("attachment")
-        FileLink.objects.filter(attachment__in=own, is_borrowed=True).update(
-            audience=Audience.GROUP
-        )
+    if wanted:
+        _follow_uploader(text, writer)
+
+
+def _follow_uploader(text: Text, writer: Member) -> None:
+    """Others' links to a file close with its uploader's last public text, and open with any."""
+    own = text.file_links.filter(attachment__uploader=writer).values("attachment")
+    public = FileLink.objects.visible_to(Viewer(writer.group)).filter(is_borrowed=False)
+    is_shown = Exists(public.filter(attachment=OuterRef("attachment")))
+    borrowed = FileLink.objects.filter(attachment__in=own, is_borrowed=True)
+    following = borrowed.filter(is_shown if text.audience == Audience.PUBLIC else ~is_shown)
+    following.update(audience=text.audience)
 
 
 def _add_links(text: Text, writer: Member, new: set[tuple[str, int | None]]) -> None:

@@ -42,7 +42,7 @@ class FileLink(models.Model):
     # A part of a summary is shown only to those who may see the post that it draws on.
     source = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
 
-    # Someone other than the uploader wrote the link. It is public only if the file was already.
+    # Not the uploader's own link. It is public only if the uploader made the file so.
     is_borrowed = models.BooleanField(default=False)
     audience = models.CharField(max_length=6, choices=Audience, default=Audience.GROUP)
 

@@ -1,7 +1,5 @@
 from django.urls import include, path
 
-from posts.views import files
-
 from .views import posts, readings
 
 app_name = "pages"
@@ -9,7 +7,6 @@ one_group = [
     path("", readings.home, name="this_week"),
     path("posts/", posts.stream, name="posts"),
     path("posts/<id:pk>/", posts.post, name="post"),
-    path("files/<slug:key>/audience/", files.file_audience, name="file_audience"),
     path("readings/<id:pk>/", readings.reading, name="reading"),
     path("people/<id:pk>/", posts.person, name="person"),
     path("browse/", posts.browse, name="browse"),

@@ -18,6 +18,7 @@ from readinggroup.paging import page_of
 from readings.models import Reading
 
 from .. import actions
+from ..file_audiences import files_shown_elsewhere
 from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post, deleted_with_comments
 from ..sheets import COMMENT, Place
 
@@ -38,6 +39,7 @@ def mine(request: HttpRequest, member: Member) -> HttpResponse:
     outliving = outliving.filter(author=member, post__deleted_at__isnull=False)
     context = {
         "outliving": outliving.order_by("-post__deleted_at", "-pk")[:OUTLIVING_SHOWN],
+        "files": [] if member.group.archived_at else files_shown_elsewhere(member),
         "drafts": [(draft, _editor_url(draft, member.group.slug)) for draft in drafts],
         "page": page_of(
             request, unpublished.select_related("paper").order_by("-pk"), UNPUBLISHED_PER_PAGE

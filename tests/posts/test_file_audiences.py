@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from posts import actions
-from posts.actions.files import upload_file
+from posts.actions.files import set_file_audience, upload_file
 from posts.models import Attachment
 from posts.pages.papers.actions import merge_papers
 from posts.summary.actions import publish_summary, reword_part
@@ -153,6 +153,52 @@ def test_keeping_a_post_to_the_group_takes_its_figure_off_the_web(
     note(peer, figure.markdown)
     edit(first, figure.markdown, group_only=True)
     assert audience_of(figure) == MEMBERS
+
+
+@pytest.mark.parametrize("meanwhile", ["reused for members", "closed and opened"])
+def test_a_borrowed_figure_stays_public_if_its_uploader_last_had_it_so(
+    leader, peer, figure, audience_of, meanwhile
+):
+    first = note(leader, figure.markdown)
+    note(peer, figure.markdown)
+    if meanwhile == "reused for members":
+        note(leader, figure.markdown, group_only=True)
+    else:
+        edit(edit(first, figure.markdown, group_only=True), figure.markdown, group_only=False)
+    actions.delete_writing(actor=leader, writing=first)
+    assert audience_of(figure) == ANYONE
+
+
+def test_a_text_that_outsiders_cannot_read_opens_no_borrowed_link(
+    leader, peer, figure, audience_of
+):
+    first = note(leader, figure.markdown)
+    note(peer, figure.markdown)
+    comment = actions.add_comment(actor=leader, on=first, text=figure.markdown)
+    edit(first, figure.markdown, group_only=True)
+    actions.change_comment(actor=leader, comment=comment, text=f"See {figure.markdown}")
+    assert audience_of(figure) == MEMBERS
+
+
+@pytest.mark.parametrize("kind", ["paper", "figure"])
+def test_its_uploader_can_close_a_file_that_only_anothers_text_shows(
+    request, signed_in, leader, peer, audience_of, kind
+):
+    def notices(member):
+        page = signed_in(member).get("/g/lab/drafts/").text
+        return BeautifulSoup(page, "html.parser").select(".file-audience")
+
+    file = request.getfixturevalue(kind)
+    first = note(leader, file.markdown)
+    set_file_audience(actor=leader, attachment=file, audience="public")
+    assert not notices(leader)
+    note(peer, file.markdown)
+    actions.delete_writing(actor=leader, writing=first)
+    assert not notices(peer)
+    for audience in (MEMBERS, ANYONE):
+        [notice] = notices(leader)
+        signed_in(leader).post(notice.button["formaction"], {"audience": notice.button["value"]})
+        assert audience_of(file) == audience
 
 
 def test_a_figure_in_a_part_of_a_summary_is_as_visible_as_that_part(
