@@ -59,7 +59,7 @@ def restore_writing(*, actor: Member, writing: Post | Comment) -> None:
 
 def _require_no_other_summary(summary: Post) -> None:
     # Publishing a summary takes the same lock.
-    reading = Reading.objects.select_for_update().get(pk__in=[summary.reading_id])
+    reading = Reading.objects.select_for_update().get(pk=summary.serializable_value("reading"))
     if reading.posts.published().filter(kind=Kind.SUMMARY).exists():
         raise ValidationError(
             _(

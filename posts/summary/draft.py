@@ -132,7 +132,7 @@ def fingerprint_of(part: Part) -> str:
 
 def sources(part: Part) -> list[Quote]:
     """What a part would quote now."""
-    return part.offer or [quote for quote in part.quotes if quote.is_post_visible]
+    return part.offer or [quote for quote in part.quotes if quote.is_visible]
 
 
 def _combined(touched: Part, fresh: Part) -> Part:

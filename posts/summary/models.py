@@ -87,7 +87,7 @@ class Part(Content):
 
     @property
     def is_visible(self) -> bool:
-        return not self.has_lost_source and all(quote.is_post_visible for quote in self.quotes)
+        return not self.has_lost_source and all(quote.is_visible for quote in self.quotes)
 
 
 def cascade_to_part(
@@ -105,11 +105,13 @@ class Quote(Content):
     part = models.ForeignKey(Part, models.CASCADE, related_name="sources")
     post = models.ForeignKey(Post, cascade_to_part, related_name="quotes")
 
-    # Fresh quotes were drawn from visible posts; stored ones come through `with_quotes`.
-    is_post_visible = True
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["part", "post"], name="quoted_once")]
+
+    @property
+    def is_visible(self) -> bool:
+        """Fresh quotes were drawn from visible posts; stored ones come through `with_quotes`."""
+        return getattr(self, "is_post_visible", True)
 
 
 class Readiness(models.Model):
