@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from posts.models import Kind, Post
+from posts.views.posts import post_unless_deleted
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import group_page, member_page
 from readinggroup.groups.models import Member
@@ -113,7 +114,8 @@ def show_agenda(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def mark(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    post = get_object_or_404(Post.objects.visible_to(Viewer.of(member)), pk=pk)
+    if (post := post_unless_deleted(request, member, pk)) is None:
+        return redirect(member.group)
     with refusals_as_messages(request):
         actions.mark_post(actor=member, post=post, is_marked="unmark" not in request.POST)
     return redirect(f"{(post.reading or post).get_absolute_url()}#post-{post.pk}")

@@ -1,5 +1,6 @@
 from functools import partial
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -10,6 +11,7 @@ from readinggroup.groups.access import member_page
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
+from readinggroup.shortcuts import get_unless_deleted
 from readings.models import Reading
 from readings.papers.models import Paper
 
@@ -89,9 +91,19 @@ def edit_post(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @member_page
 @require_POST
 def pin(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    post = get_object_or_404(Post.objects.visible_to(Viewer.of(member)), pk=pk)
+    if (post := post_unless_deleted(request, member, pk)) is None:
+        return redirect("pages:posts", member.group.slug)
     actions.pin_post(actor=member, post=post, is_pinned="undo" not in request.POST)
     return redirect(post)
+
+
+def post_unless_deleted(request: HttpRequest, member: Member, pk: int) -> Post | None:
+    """For a button on a page that may be older than the post's deletion. Says so if it is."""
+    post = get_unless_deleted(Post.objects.with_comments_open_to(Viewer.of(member)), pk=pk)
+    if post and not post.deleted_at:
+        return post
+    messages.info(request, _("That post has been deleted."))
+    return None
 
 
 def own_post(member: Member, pk: int) -> Post:

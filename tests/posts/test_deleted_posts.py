@@ -141,3 +141,14 @@ def test_a_draft_comment_can_be_read_and_no_link_to_it_is_dead(
         assert "Half a thought" in entry.text
         assert "Regret" not in page
         assert entry.select("a") == []
+
+
+@pytest.mark.parametrize("button", ["mark", "pin"])
+def test_a_button_on_a_deleted_post_says_so(signed_in, admin, peer, post, empty_trash, button):
+    actions.delete_writing(actor=peer, writing=post)
+    for _in_the_trash_then_gone in range(2):
+        page = signed_in(admin).post(f"/g/lab/posts/{post.pk}/{button}/", follow=True)
+        assert "That post has been deleted" in page.text
+        assert not admin.marks.exists()
+        assert not Post.objects.filter(is_pinned=True).exists()
+        empty_trash()

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from posts.models import Post
 
-from .test_drafts_in_a_browser import first_of, hold
-from .test_in_a_browser import TEXT, box, press, publish
+from .test_drafts_in_a_browser import first_of, has_no_copies, hold
+from .test_in_a_browser import TEXT, box, press, publish, status
 
 pytestmark = pytest.mark.browser
 
@@ -32,6 +32,10 @@ def test_publishing_waits_for_an_upload(page):
     box(page).fill(TEXT)
     upload = start_upload(page)
     press(page, "Publish")
+    with page.expect_response("**/write/save/"):
+        box(page).press("!")
+    has_no_copies(page)
+    status(page).to_contain_text("Waiting for the upload")
     upload.continue_()
     page.wait_for_url("**/posts/*/")
     assert re.search(LINK, Post.objects.get().text)

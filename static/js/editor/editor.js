@@ -17,8 +17,9 @@ class Editor {
     this.warnings = form.querySelector("[data-warning]");
   }
 
+  // Nothing else matters while sending waits for a file.
   say(words) {
-    this.form.querySelector("[data-status]").textContent = words;
+    this.form.querySelector("[data-status]").textContent = this.isWaiting ? this.data.waiting : words;
   }
 
   // For what must outlast the status line, which the next save wipes.

@@ -57,7 +57,12 @@ export function takeFiles(editor) {
   // Resolves to whether every upload that was under way has ended well, and says so if not.
   editor.finishUploads = async () => {
     const before = failures;
+    if (!waiting.length) return true;
+    editor.isWaiting = true;
+    editor.say("");
     while (waiting.length) await uploading;
+    editor.isWaiting = false;
+    editor.say("");
     if (failures === before) return true;
     editor.warn(data.notSent).scrollIntoView({ block: "nearest" });
     return false;
