@@ -29,6 +29,13 @@ class TextForm(forms.Form):
 
     text = forms.CharField(required=False, strip=False)
     base = forms.CharField(required=False)
+    audience = forms.CharField(required=False)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """A form that promised the group alone keeps that promise, whatever has opened up since."""
+        group_only = self.cleaned_data["audience"] == Audience.GROUP
+        return {"text": self.cleaned_data["text"], "group_only": group_only}
 
 
 class PostForm(TextForm):
@@ -37,7 +44,6 @@ class PostForm(TextForm):
     tags = forms.CharField(required=False)
     about = forms.CharField(required=False)
     paper = PaperField(label=_("Related paper"), required=False)
-    audience = forms.CharField(required=False)
 
     def __init__(self, *args: Any, group: Group, papers: list[Paper], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -78,7 +84,9 @@ class PostForm(TextForm):
         details = {name: self.cleaned_data[name] for name in ("text", "title", "takeaway", "tags")}
         # A form that offered no choice promised the group alone, whatever has changed since.
         details["group_only"] = self.cleaned_data["audience"] != Audience.PUBLIC
-        return details | {"paper": self.ticked, "other_paper": self.cleaned_data["paper"]}
+        # A typed paper replaces only a claim that the form showed.
+        paper = None if self.cleaned_data["about"] == NOT_ASKED else self.ticked
+        return details | {"paper": paper, "other_paper": self.cleaned_data["paper"]}
 
     @property
     def changes(self) -> dict[str, Any]:

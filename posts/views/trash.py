@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from readinggroup.forms import refusals_as_messages
 from readinggroup.groups.access import member_page
 from readinggroup.groups.models import Member
 from readinggroup.groups.viewer import Viewer
@@ -17,6 +18,7 @@ from readinggroup.paging import page_of
 from readings.models import Reading
 
 from .. import actions
+from ..file_audiences import files_shown_elsewhere
 from ..models import TRASH_KEEPS, Comment, Draft, Kind, Post, deleted_with_comments
 from ..sheets import COMMENT, Place
 
@@ -37,6 +39,7 @@ def mine(request: HttpRequest, member: Member) -> HttpResponse:
     outliving = outliving.filter(author=member, post__deleted_at__isnull=False)
     context = {
         "outliving": outliving.order_by("-post__deleted_at", "-pk")[:OUTLIVING_SHOWN],
+        "files": [] if member.group.archived_at else files_shown_elsewhere(member),
         "drafts": [(draft, _editor_url(draft, member.group.slug)) for draft in drafts],
         "page": page_of(
             request, unpublished.select_related("paper").order_by("-pk"), UNPUBLISHED_PER_PAGE
@@ -113,7 +116,8 @@ def restore(request: HttpRequest, member: Member, pk: int, model: Model) -> Http
     # A second click finds it restored already.
     restored = _known_to(model, member).filter(Q() if member.is_admin else Q(author=member))
     writing = get_object_or_404(_trash(model, member) | restored, pk=pk)
-    actions.restore_writing(actor=member, writing=writing)
+    with refusals_as_messages(request):
+        actions.restore_writing(actor=member, writing=writing)
     if model.objects.visible_to(Viewer.of(member)).filter(pk=pk).exists():
         return redirect(writing)
     return redirect("posts:mine", member.group.slug)

@@ -35,9 +35,7 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
             "stamp": saved.stamp,
             "warning": warning,
             "draft": draft and draft.pk,
-            # For a copy from the browser: whether the draft has just these words, and whether
-            # the editor would open with it.
-            "is_current": saved.values == sheet.values,
+            # For a copy from the browser: whether the editor would open with it.
             "is_newest": draft is not None and draft == draft_to_resume(sheet.place, drafts),
         }
     )
@@ -46,7 +44,9 @@ def autosave(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 @require_POST
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "posts/_preview.html", preview_for(member, request.POST.get("text", "")))
+    sheet = Sheet.unsealed(request.POST)
+    context = preview_for(member, request.POST.get("text", ""), sheet.place if sheet else None)
+    return render(request, "posts/_preview.html", context)
 
 
 @member_page

@@ -8,17 +8,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import transaction
-from django.db.models import F, Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from posts.mentions import forget_mentions_of
 from posts.models import Attachment, Comment, Draft, Kind, Post, Revision
-from posts.models.writing import Writing
+from posts.rewriting import save_unless_edited
 from posts.summary.models import Part, Quote
 from readinggroup.accounts.models import User
 from readinggroup.groups.content import Content
 from readinggroup.groups.models import Group, Member
-from readinggroup.search import index
 from readings.models import Claim, Reading
 from readings.suggestions.models import Reason
 
@@ -117,7 +115,11 @@ class _Replacer:
                     for name in fields
                 }
                 if after != before:
-                    _save(row, before, after)
+                    for name, value in after.items():
+                        setattr(row, name, value)
+                    if isinstance(row, Content):
+                        row.set_text(row.text)
+                    save_unless_edited(row, **before)
 
     def _replaced(self, value: Any, limit: int | None = None) -> Any:
         if isinstance(value, dict):  # A draft's title and other details.
@@ -125,20 +127,3 @@ class _Replacer:
         if isinstance(value, str):
             return self.pattern.sub(lambda found: self.stand_in, value)[:limit]
         return value
-
-
-def _save(row: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
-    for name, value in after.items():
-        setattr(row, name, value)
-    if isinstance(row, Content):
-        row.set_text(row.text)
-        after |= {"html": row.html, "renderer_version": row.renderer_version}
-    if isinstance(row, Writing):
-        after["version"] = F("version") + 1
-    if isinstance(row, Reading):
-        after["sequence"] = F("sequence") + 1  # Or calendars keep what they have.
-    is_searched = isinstance(row, Reading) or (isinstance(row, Writing) and row.is_searchable)
-    with transaction.atomic():
-        # Whoever has edited it meanwhile keeps their edit.
-        if type(row).objects.filter(pk=row.pk, **before).update(**after) and is_searched:
-            index.put(row.search_document())

@@ -1,11 +1,10 @@
 """Removes what a member wrote, and nothing that anyone else did."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import Q, QuerySet
 
 from posts.actions.trash import erase_posts
-from posts.models import Comment, FileLink, Kind, Mention, Post, Revision
+from posts.models import Comment, Post, Revision
 from posts.summary.models import Part
 from readinggroup.groups.models import Member
 from readinggroup.search import index
@@ -27,10 +26,7 @@ def remove_published_writing(place: Member) -> None:
     """A post that others have commented on stays as an empty page, to hold their comments."""
     erase_rows(place.attachments.all())
     _delete_comments(place.comments.all())
-    discussed = Exists(Comment.objects.filter(post=OuterRef("pk")))
-    _delete_posts(place.posts.filter(~discussed))
-    for posts in in_batches(place.posts.only("pk", "author")):
-        _empty([post.pk for post in posts])
+    _delete_posts(place.posts.all())
     with transaction.atomic():
         # Their wording of a summary stays in its draft after the summary itself has gone.
         Part.objects.filter(reading__leader=place, published_in=None).delete()
@@ -50,24 +46,3 @@ def _delete_comments(comments: QuerySet[Comment]) -> None:
 def _delete_posts(posts: QuerySet[Post]) -> None:
     for batch in in_batches(posts):
         erase_posts(Post.objects.filter(pk__in=[post.pk for post in batch]))
-
-
-@transaction.atomic
-def _empty(ids: list[int]) -> None:
-    drawn_on = Q(published_in__in=ids) | Q(commentary__in=ids) | Q(sources__post__in=ids)
-    Part.objects.filter(drawn_on).delete()
-    for model in (Post.tags.through, FileLink, Mention):
-        model._default_manager.filter(post__in=ids).delete()
-    index.remove("post", *ids)
-    posts = Post.objects.filter(pk__in=ids)
-    # The reading can then have a new summary.
-    posts.filter(kind=Kind.SUMMARY).update(kind=Kind.NOTE)
-    posts.update(
-        title=_("Removed by its author"),
-        text="",
-        html="",
-        takeaway="",
-        paper=None,
-        is_pinned=False,
-        version=F("version") + 1,
-    )
