@@ -64,7 +64,8 @@ def thread_html(on: Post | Reading, viewer: Viewer, *, reply_url: str, whole: bo
             "has_buttons": has_buttons,
         }
         html = render_to_string("posts/_thread.html", context)
-        cache.set(key, html)
+        if len(rows) <= LATEST:  # The cache limits its entries' number, and not their size.
+            cache.set(key, html)
     return html
 
 

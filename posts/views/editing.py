@@ -120,6 +120,9 @@ def edit(
                 rival, sheet = Rival(stored.text), sheet.with_values(base=stored.fingerprint)
             else:
                 finish_draft(sheet=sheet)
+                if isinstance(writing, Comment) and stored is None:
+                    # A new comment is among the latest, so the whole thread is not needed.
+                    return redirect(f"{writing.on.get_absolute_url()}#comment-{writing.pk}")
                 return redirect(writing)
     with refusals_on(form):
         sheet = save_draft(actor=member, sheet=sheet)

@@ -132,3 +132,9 @@ def test_every_link_to_an_early_comment_leads_to_it(tab, signed_in, api, member,
     for link in links:
         assert link.endswith(f"#comment-{first.pk}")
         assert "Early worm" in client.get(link).text
+
+
+def test_a_new_comment_lands_among_the_latest_and_not_on_the_whole_thread(member, signed_in):
+    post = cast.make_post(member)
+    reply = signed_in(member).post(f"/g/lab/posts/{post.pk}/comments/", {"text": "Quite."})
+    assert reply.url == f"{post.get_absolute_url()}#comment-{post.comments.get().pk}"

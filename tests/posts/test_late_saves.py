@@ -218,7 +218,9 @@ def test_the_second_device_is_shown_a_text_that_was_published_in_other_words(tab
     before, (laptop, phone) = count(), on_two_devices(tab, url)
     first = phone.send(text="Hello again.")
     assert laptop.send().status_code == 409
-    assert laptop.page.select_one("[data-rival] a")["href"] == first.url
+    assert (
+        laptop.page.select_one("[data-rival] a")["href"].replace("?comments=all", "") == first.url
+    )
     assert (count() - before, drafts()) == (1, ["Hello, @Pat."])
 
 
