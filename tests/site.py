@@ -12,7 +12,6 @@ import email
 import email.policy
 import os
 import re
-import socket
 import subprocess
 import sys
 import time
@@ -27,15 +26,11 @@ import psycopg2
 from aiosmtpd.controller import Controller
 
 from readinggroup.cli import HOST_VARIABLES
+from tests.ports import free_port
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
 NOT_INHERITED = (*HOST_VARIABLES, "DJANGO_")
 PATIENCE_SECONDS = 90
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def wait_for(find, what="the condition"):

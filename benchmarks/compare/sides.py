@@ -13,7 +13,8 @@ from pathlib import Path
 import httpx
 
 from benchmarks import invented
-from tests.site import Site, free_port, new_site
+from tests.ports import free_port
+from tests.site import Site, new_site
 
 WORDPRESS_SCRIPT = Path(__file__).parent.parent / "wordpress.sh"
 ADMIN = "admin@bench.invalid"

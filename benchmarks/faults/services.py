@@ -14,7 +14,8 @@ from typing import Any
 
 import psycopg2
 
-from tests.site import MailServer, free_port, wait_for
+from tests.ports import free_port
+from tests.site import MailServer, wait_for
 
 DISK_MEGABYTES = 128
 

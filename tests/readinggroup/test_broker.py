@@ -6,7 +6,8 @@ from celery import Celery
 from kombu import Connection
 
 from readinggroup import celery
-from tests.site import free_port, wait_for
+from tests.ports import free_port
+from tests.site import wait_for
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from readinggroup.outbox import leases
 from readinggroup.outbox.actions import queue
 from readinggroup.outbox.models import Message
 from tests import cast
-from tests.site import free_port
+from tests.ports import free_port
 
 
 @pytest.fixture
