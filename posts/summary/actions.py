@@ -20,7 +20,7 @@ from readings.models import Reading
 
 from . import notices
 from .document import render_quotes
-from .draft import Draft, fingerprint_of, sources
+from .draft import Draft, fingerprint_of, publishable, sources
 from .models import Mark, Part, Quote, Section
 
 PART_LENGTH = 20_000
@@ -206,6 +206,13 @@ def _touched(reading: Reading) -> QuerySet[Part]:
 
 def _reword(reading: Reading, part: Part, text: str) -> None:
     """A reworded part holds on to the quotes that it replaced, to notice when they change."""
+    if publishable(part, text) != text:
+        raise ValidationError(
+            _(
+                "This wording has a sentence from a post that has been deleted or moved. "
+                "Edit the part, and take that sentence out."
+            )
+        )
     part.set_text(text)
     part.quotes, part.has_lost_source = sources(part) if text else [], False
     render_quotes(part.quotes)

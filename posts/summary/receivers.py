@@ -1,14 +1,12 @@
 """Erasing a post takes its author's words out of the summary, and leaves the leader theirs."""
 
-import re
-
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from posts.models import Kind, Post
 
-from .drafting import sentences
 from .models import Part
+from .wording import without_quoted
 
 
 @receiver(pre_delete, sender=Post)
@@ -22,17 +20,8 @@ def keep_leaders_wording(*, instance: Post, **_: object) -> None:
         if part.published_in_id and any(each.key == part.key for each in drafted):
             row.delete()
             continue
-        if (text := _without(quote.text, part.text)) != part.text:
+        if (text := without_quoted(part.text, [quote])) != part.text:
             part.set_text(text)
         wording = {name: getattr(part, name) for name in ("text", "html", "renderer_version")}
         row.update(published_in=None, has_lost_source=bool(text), **wording)
     instance.summed_up_in.filter(text="").delete()
-
-
-def _without(quoted: str, wording: str) -> str:
-    """The leader's box starts with the quoted sentences, so some may still be in it."""
-    for block in sentences.split(quoted):
-        for sentence in block.sentences:
-            words = r"\s+".join(map(re.escape, sentence.split()))
-            wording = re.sub(rf"(?<!\w){words}(?!\w) *", "", wording)
-    return wording.strip()

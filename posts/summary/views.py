@@ -15,7 +15,7 @@ from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from . import actions, agenda, editor, published
-from .draft import Draft, PartGoneError, fingerprint_of, sources
+from .draft import Draft, PartGoneError, fingerprint_of, publishable, sources
 from .forms import PartForm
 from .models import Section
 from .week import Week
@@ -42,7 +42,7 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
             return _back_to(reading, key)
     draft = Draft(reading, member)
     part = draft.part(key)
-    form.initial["text"] = part.text or draft.drafted_text(part)
+    form.initial["text"] = publishable(part, part.text) or draft.drafted_text(part)
     form.fields["text"].widget.attrs["data-keep"] = f"summary-{member.pk}-{pk}-{key}"
     quoted = [quote.post_id for quote in sources(part) if part.section != Section.OVERVIEW]
     posts = Post.objects.visible_to(draft.viewer).filter(pk__in=quoted).select_related("author")

@@ -124,7 +124,7 @@ class _Writer:
         for field in table.fields:
             value = getattr(row, field.attname)
             if isinstance(field.related_model, type):
-                # Only a reply can have lost what it refers to: its parent may be in the trash.
+                # A reply's parent, or the commentary that a summary's part was on, may be deleted.
                 value = self.numbers[field.related_model].get(value)
             elif isinstance(field, FileField):
                 path = file_path(row, self.numbers)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, Field, Model, OuterRef, QuerySet
 
 from posts.models import Attachment, Comment, FileLink, Mention, Post, Tag, deleted_with_comments
 from posts.summary.models import Mark, Part, Quote
@@ -105,9 +105,7 @@ def _parts(viewer: Viewer) -> QuerySet[Part]:
         return Exists(_posts(viewer).filter(pk=OuterRef(field)))
 
     hidden = Quote.objects.filter(~is_shown("post"), part=OuterRef("pk"))
-    return Part.objects.in_group(viewer.group).filter(
-        is_shown("published_in"), Q(commentary=None) | is_shown("commentary"), ~Exists(hidden)
-    )
+    return Part.objects.in_group(viewer.group).filter(is_shown("published_in"), ~Exists(hidden))
 
 
 _papers, _readings, _posts = _visible(Paper), _visible(Reading), _visible(Post)

@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from posts.actions import delete_writing
+from posts.actions import change_post, delete_writing
 from posts.archive.leaving.actions import delete_account
-from posts.summary.actions import drop_part, publish_summary
+from posts.summary.actions import drop_part, keep_wording, publish_summary
 from posts.summary.draft import Draft
 from posts.summary.models import Part
 from posts.tasks import tidy
@@ -113,3 +114,47 @@ def test_a_summary_is_not_restored_beside_another(signed_in, reading, leader, na
     delete_writing(actor=leader, writing=second)
     client.post(restore)
     assert reading.posts.published().get(kind="summary") == first
+
+
+@pytest.fixture
+def box(signed_in, leader, reading):
+    """box(key) is what Edit opens with, and box(key, text) is the reply to saving that text."""
+
+    def use(key, text=None):
+        client, path = signed_in(leader), url("reword", reading, key)
+        page = client.get(path).context
+        if text is None:
+            return page["form"].initial["text"]
+        return client.post(path, {"text": text, "seen": page["seen"]})
+
+    return use
+
+
+def test_a_deleted_posts_sentences_are_not_published_as_the_leaders(
+    reading, leader, member, peer, naps, box, shown_to
+):
+    key = f"question-{naps.pk}"
+    typed = f"{box(key)} {MINE}"
+    box(key, typed)
+    delete_writing(actor=member, writing=naps)
+    refusal = box(key, typed).text
+    assert "take that sentence out" in refusal
+    assert typed in refusal
+    assert box(key) == MINE
+    box(key, MINE)
+    publish_summary(actor=leader, reading=reading)
+    assert MINE in shown_to(peer)
+    assert "goats" not in shown_to(peer)
+    assert Part.objects.get(group=imported(exported(reading.group)), text=MINE).published_in
+    delete_account(user=member.user, remove_writing=True)
+    assert "Would goats" not in whole_database()
+
+
+def test_nor_are_those_of_a_post_that_moved_to_another_paper(reading, leader, peer, naps, box):
+    cast.make_post(peer, FINDING, reading=reading, paper=NAPS)
+    key = f"paper-{naps.paper_id}"
+    box(key, f"{MINE} {box(key)}")
+    change_post(actor=naps.author, post=naps, paper=cast.make_paper(reading.group, "Owls at Noon"))
+    with pytest.raises(ValidationError, match="deleted or moved"):
+        keep_wording(actor=leader, reading=reading, key=key)
+    assert box(key).split() == f"{MINE} {FINDING}".split()
