@@ -45,18 +45,21 @@ def _set_links(text: Text, writer: Member, wanted: set[tuple[str, int | None]]) 
         FileLink.objects.filter(pk__in=dropped).delete()
     if new := wanted - stored.keys():
         _add_links(text, writer, new)
-    if wanted:
-        _follow_uploader(text, writer)
+    if text.audience == Audience.GROUP and (keys := {key for key, _source in [*wanted, *stored]}):
+        _close_borrowed_links(writer, keys)
 
 
-def _follow_uploader(text: Text, writer: Member) -> None:
-    """Others' links to a file close with its uploader's last public text, and open with any."""
-    own = text.file_links.filter(attachment__uploader=writer).values("attachment")
-    public = FileLink.objects.visible_to(Viewer(writer.group)).filter(is_borrowed=False)
-    is_shown = Exists(public.filter(attachment=OuterRef("attachment")))
-    borrowed = FileLink.objects.filter(attachment__in=own, is_borrowed=True)
-    following = borrowed.filter(is_shown if text.audience == Audience.PUBLIC else ~is_shown)
-    following.update(audience=text.audience)
+def _close_borrowed_links(uploader: Member, keys: set[str]) -> None:
+    """Others' links close with the uploader's last public text.
+
+    None opens again, or a text that was public by mistake would leave the file on the web.
+    """
+    public = FileLink.objects.visible_to(Viewer(uploader.group)).filter(is_borrowed=False)
+    FileLink.objects.filter(
+        ~Exists(public.filter(attachment=OuterRef("attachment"))),
+        attachment__in=uploader.attachments.filter(key__in=keys),
+        is_borrowed=True,
+    ).update(audience=Audience.GROUP)
 
 
 def _add_links(text: Text, writer: Member, new: set[tuple[str, int | None]]) -> None:

@@ -155,18 +155,36 @@ def test_keeping_a_post_to_the_group_takes_its_figure_off_the_web(
     assert audience_of(figure) == MEMBERS
 
 
-@pytest.mark.parametrize("meanwhile", ["reused for members", "closed and opened"])
-def test_a_borrowed_figure_stays_public_if_its_uploader_last_had_it_so(
-    leader, peer, figure, audience_of, meanwhile
+def test_a_borrowed_figure_stays_public_when_its_uploader_reuses_it_for_members(
+    leader, peer, figure, audience_of
 ):
     first = note(leader, figure.markdown)
     note(peer, figure.markdown)
-    if meanwhile == "reused for members":
-        note(leader, figure.markdown, group_only=True)
-    else:
-        edit(edit(first, figure.markdown, group_only=True), figure.markdown, group_only=False)
+    note(leader, figure.markdown, group_only=True)
     actions.delete_writing(actor=leader, writing=first)
     assert audience_of(figure) == ANYONE
+
+
+@pytest.mark.parametrize("way", ["delete", "edit out", "narrow"])
+def test_a_figure_that_was_public_by_mistake_is_taken_back(leader, peer, figure, audience_of, way):
+    note(leader, figure.markdown, group_only=True)
+    note(peer, figure.markdown)
+    slip = note(leader, figure.markdown)
+    assert audience_of(figure) == ANYONE
+    if way == "delete":
+        actions.delete_writing(actor=leader, writing=slip)
+    else:
+        edit(slip, figure.markdown if way == "narrow" else "Oops.", group_only=way == "narrow")
+    assert audience_of(figure) == MEMBERS
+
+
+def test_narrowing_a_post_closes_a_figure_that_the_same_edit_takes_out(
+    leader, peer, figure, audience_of
+):
+    first = note(leader, figure.markdown)
+    note(peer, figure.markdown)
+    edit(first, "Oops.", group_only=True)
+    assert audience_of(figure) == MEMBERS
 
 
 def test_a_text_that_outsiders_cannot_read_opens_no_borrowed_link(
