@@ -109,4 +109,5 @@ def each_standing(readings: Iterable[Reading], members: Iterable[Member]) -> Ite
             for step in steps:
                 duty = duties.of(reading, member, step)
                 done_at = duties.done_at(reading, member, step)
-                yield Standing(reading, member, step, *duty, done_at, is_absent, duties.now)
+                terms = duty.due, duty.is_expected, duty.is_excused
+                yield Standing(reading, member, step, *terms, done_at, is_absent, duties.now)

@@ -24,7 +24,13 @@ LEAST_NOTICE = timedelta(hours=1)
 class Duty(NamedTuple):
     due: datetime
     is_expected: bool
-    is_excused: bool
+    # Kept apart, so that an admin who undoes an excuse leaves the member's own word.
+    is_excused_by_self: bool
+    is_excused_by_admin: bool
+
+    @property
+    def is_excused(self) -> bool:
+        return self.is_excused_by_self or self.is_excused_by_admin
 
     @property
     def is_owed(self) -> bool:
@@ -42,7 +48,8 @@ class Duties:
             for each in _extensions(*self._ids)
         }
         self._settled = {
-            (each.reading_id, each.member_id, each.step): each for each in _settled(*self._ids)
+            (reading, member, step): Duty(*terms)
+            for reading, member, step, *terms in _settled(*self._ids)
         }
         self._absences = defaultdict(list)
         for absence in _absences(self._ids[1]):
@@ -59,27 +66,29 @@ class Duties:
         is_set = reading.mode(step) == Mode.EXPECTED and member.pk != reading.leader_id
         settled = self._settled.get(key)
         if settled and due <= settled.due:
-            return Duty(settled.due, is_set and settled.is_expected, settled.is_excused)
+            return settled._replace(is_expected=is_set and settled.is_expected)
         # Whoever owed a step once still does when its deadline is put off.
         was_asked = bool(settled and settled.is_expected) or self._has_notice(
             reading, member, step, due
         )
         ends = member.takes_part_until, reading.group.archived_at
         is_expected = is_set and was_asked and all(end is None or due < end for end in ends)
-        return Duty(due, is_expected, self.is_absent(reading, member))
+        are_own = [absence.is_own for absence in self._absences_from(reading, member)]
+        return Duty(due, is_expected, any(are_own), not all(are_own))
 
     def settled(self, reading: Reading, member: Member, step: Step) -> Duty | None:
         """The terms on record, unless the deadline has been put off since."""
-        row = self._settled.get((reading.pk, member.pk, step))
-        if row is None or self._due(reading, member, step) > row.due:
-            return None
-        return Duty(row.due, row.is_expected, row.is_excused)
+        terms = self._settled.get((reading.pk, member.pk, step))
+        return terms if terms and self._due(reading, member, step) <= terms.due else None
 
     def done_at(self, reading: Reading, member: Member, step: Step) -> datetime | None:
         return self._done.get((reading.pk, member.pk, step))
 
     def is_absent(self, reading: Reading, member: Member) -> bool:
-        return any(absence.covers(reading) for absence in self._absences.get(member.pk, ()))
+        return bool(self._absences_from(reading, member))
+
+    def _absences_from(self, reading: Reading, member: Member) -> list[Absence]:
+        return [each for each in self._absences.get(member.pk, ()) if each.covers(reading)]
 
     @cached_property
     def _done(self) -> dict[tuple[int, int, str], datetime]:
@@ -143,8 +152,9 @@ def _extensions(reading_ids: Ids, member_ids: Ids) -> QuerySet[Extension]:
 
 
 @prepared
-def _settled(reading_ids: Ids, member_ids: Ids) -> QuerySet[SettledDuty]:
-    return SettledDuty.objects.filter(reading__in=reading_ids, member__in=member_ids)
+def _settled(reading_ids: Ids, member_ids: Ids) -> QuerySet[SettledDuty, Any]:
+    settled = SettledDuty.objects.filter(reading__in=reading_ids, member__in=member_ids)
+    return settled.values_list("reading", "member", "step", *Duty._fields)
 
 
 @prepared

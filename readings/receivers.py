@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 
+from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -10,10 +11,10 @@ from readinggroup.groups.models import Group, Member, Step
 from readinggroup.groups.signals import group_changed, members_merged, members_started
 
 from .actions.ledger import changing_schedule, store
-from .dates import has_passed
+from .dates import has_passed, today
 from .duties import Duties
-from .models import Reading
-from .record import keep_record, review_reminders
+from .models import Absence, Extension, Reading
+from .record import keep_record, keeping_record, review_reminders
 
 
 @receiver(members_started)
@@ -35,6 +36,23 @@ def hand_over_readings(*, kept: Member, dropped: Member, **kwargs: object) -> No
             reading = copy(before)
             reading.leader = kept
             store(reading, before)
+
+
+@receiver(members_merged)
+def hand_over_absences(*, kept: Member, dropped: Member, **kwargs: object) -> None:
+    """As copies, since the dropped member's past weeks rest on them too."""
+    now = timezone.now()
+    in_open_week = Q(reading__reflection_due__gt=now) | Q(reading__meets_at__gt=now)
+    absences = list(dropped.absences.filter(in_open_week | Q(last_day__gte=today(kept.group))))
+    extensions = list(dropped.extensions.filter(due__gt=now))
+    rows: list[Absence | Extension] = [*absences, *extensions]
+    if not rows:
+        return
+    for row in rows:
+        row.pk, row.member = None, kept
+    with keeping_record(Reading.objects.in_group(kept.group), kept):
+        Absence.objects.bulk_create(absences, ignore_conflicts=True)
+        Extension.objects.bulk_create(extensions, ignore_conflicts=True)
 
 
 @receiver(members_merged)

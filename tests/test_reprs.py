@@ -12,7 +12,7 @@ from .reprs import reprs_in
 def test_the_check_knows_a_repr(reading, member):
     claim, now = cast.make_claim(reading, member, "Goats"), timezone.now()
     values = [
-        Duty(now, True, False),
+        Duty(now, True, False, False),
         claim,
         [reading],
         Reading.objects.all(),

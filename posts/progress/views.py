@@ -106,11 +106,9 @@ def participation_csv(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _excused_by_admins(reading: Reading) -> set[int]:
-    skips = Absence.objects.skips_of(reading)
-    # Their own skip came too late for a step, which an admin has then excused.
-    overruled = reading.settled_duties.filter(is_excused=True, member__in=skips.values("member"))
-    by_admins = skips.filter(is_own=False)
-    return {pk for rows in (by_admins, overruled) for pk in rows.values_list("member", flat=True)}
+    skips = Absence.objects.skips_of(reading).filter(member__group=reading.group, is_own=False)
+    settled = reading.settled_duties.filter(is_excused_by_admin=True)
+    return {pk for rows in (skips, settled) for pk in rows.values_list("member", flat=True)}
 
 
 def _participants(member: Member, readings: list[Reading]) -> QuerySet[Member]:

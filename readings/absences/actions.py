@@ -28,7 +28,7 @@ def skip_reading(*, actor: Member, reading: Reading) -> None:
     if not reading.is_coming:
         raise ValidationError(_("This meeting has taken place. An admin can still excuse you."))
     with keeping_record([reading], actor):
-        Absence.objects.get_or_create(member=actor, reading=reading, defaults={"is_own": True})
+        Absence.objects.update_or_create(member=actor, reading=reading, defaults={"is_own": True})
 
 
 def unskip_reading(*, actor: Member, reading: Reading) -> None:
@@ -45,7 +45,7 @@ def excuse_member(*, actor: Member, reading: Reading, member: Member, is_excused
         Absence.objects.get_or_create(member=member, reading=reading)
     elif member.absences.skips_of(reading).filter(is_own=False).delete()[0]:
         review_reminders(Reading.objects.filter(pk=reading.pk))
-    reading.settled_duties.filter(member=member).update(is_excused=is_excused)
+    reading.settled_duties.filter(member=member).update(is_excused_by_admin=is_excused)
 
 
 def go_away(*, actor: Member, first_day: date, last_day: date) -> Absence:

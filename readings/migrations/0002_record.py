@@ -82,7 +82,8 @@ class Migration(migrations.Migration):
                 ),
                 ("due", models.DateTimeField()),
                 ("is_expected", models.BooleanField()),
-                ("is_excused", models.BooleanField()),
+                ("is_excused_by_self", models.BooleanField()),
+                ("is_excused_by_admin", models.BooleanField()),
                 (
                     "member",
                     models.ForeignKey(

@@ -29,7 +29,8 @@ class SettledDuty(models.Model):
     step = models.CharField(max_length=10, choices=Step)
     due = models.DateTimeField()
     is_expected = models.BooleanField()
-    is_excused = models.BooleanField()
+    is_excused_by_self = models.BooleanField()
+    is_excused_by_admin = models.BooleanField()
 
     class Meta:
         constraints = [

@@ -182,7 +182,7 @@ TABLES = [
     Table(
         "settled_duties",
         SettledDuty,
-        "reading member step due is_expected is_excused",
+        "reading member step due is_expected is_excused_by_self is_excused_by_admin",
         _under(SettledDuty, "reading", _readings),
     ),
     Table("suggestions", Suggestion, "paper member created_at removed_at", _visible(Suggestion)),

@@ -26,7 +26,7 @@ def _posts(read: Reader) -> Iterator[Record]:
 
 
 def _absences(read: Reader) -> Iterator[Record]:
-    return (absence | {"is_own": False} for absence in read("absences"))
+    return (absence | {"is_own": absence["reading"] is None} for absence in read("absences"))
 
 
 def _completions(read: Reader) -> Iterator[Record]:

@@ -186,12 +186,31 @@ class TestSkipping:
         page.client.post(excuse, {"undo": ""})
         assert states(week, member) == ["missing", "missing"]
 
-    def test_outlasts_an_excuse_that_is_undone(self, week, admin, member, at):
+    @pytest.mark.parametrize("is_settled", [False, True])
+    def test_outlasts_an_excuse_that_is_undone(
+        self, week, admin, member, at, signed_in, is_settled
+    ):
+        def offers_undo():
+            page = signed_in(admin).get(f"/g/lab/readings/{week.pk}/progress/")
+            return member.pk in page.context["excused"]
+
         at("02-09 12:00")
         absences.skip_reading(actor=member, reading=week)
         at("02-15 12:00")
+        for takes_part in (False, True) * is_settled:
+            set_taking_part(actor=admin, members=[member], takes_part=takes_part)
+        assert not offers_undo()
         for is_excused in (True, False):
             absences.excuse_member(actor=admin, reading=week, member=member, is_excused=is_excused)
+            assert offers_undo() == is_excused
+        assert states(week, member) == ["missing", "excused"]
+
+    def test_after_an_excuse_outlasts_it_too(self, week, admin, member, at):
+        at("02-09 12:00")
+        absences.excuse_member(actor=admin, reading=week, member=member, is_excused=True)
+        absences.skip_reading(actor=member, reading=week)
+        assert states(week, member) == ["excused", "excused"]
+        absences.excuse_member(actor=admin, reading=week, member=member, is_excused=False)
         assert states(week, member) == ["missing", "excused"]
 
     def test_undone_does_not_bring_back_a_deadline_that_has_passed(self, week, member, at):

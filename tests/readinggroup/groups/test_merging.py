@@ -8,14 +8,16 @@ from django.utils import timezone
 
 from readinggroup.accounts.models import User
 from readinggroup.groups.invitation_links import Route, make_link
-from readinggroup.groups.models import RosterChange
+from readinggroup.groups.models import RosterChange, Step
 from readinggroup.groups.roster.actions import (
     leave_group,
     remove_members,
     set_admin,
     set_taking_part,
 )
+from readings.absences.actions import excuse_member, extend_deadline
 from readings.actions.sweeps import reopen_abandoned_dates
+from readings.duties import own_deadlines
 from tests import cast
 
 from ..links import can_open, change_address, form_on, user_of
@@ -72,6 +74,19 @@ def test_they_come_back_in_the_role_of_the_invitation(admin, member, invite, com
     come_back(member, invitation)
     member.refresh_from_db()
     assert (member.removed_at, member.takes_part) == (None, False)
+
+
+def test_an_excuse_and_an_extension_go_with_them(admin, member, leader, invite, come_back):
+    leave_group(actor=member)
+    invitation = invite(admin, NEW)
+    excused, extended = (cast.make_reading(admin.group, leader=leader, days=n) for n in (7, 14))
+    excuse_member(actor=admin, reading=excused, member=invitation, is_excused=True)
+    longer = {"step": Step.CLAIM, "due": extended.meets_at}
+    extend_deadline(actor=admin, reading=extended, member=invitation, **longer)
+    come_back(member, invitation)
+    member.refresh_from_db()
+    deadlines = own_deadlines(member, [excused, extended])
+    assert (deadlines[excused], deadlines[extended][Step.CLAIM]) == ({}, longer["due"])
 
 
 def test_their_weeks_stay_as_they_were_in_one_row(

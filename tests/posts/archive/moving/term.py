@@ -56,8 +56,8 @@ def build_term(slug="lab"):
     upload(lee, "Slides ü.pdf", reading=reading)
     mia.absences.create(first_day=date(2020, 1, 1), last_day=date(2020, 1, 9))
     reading.extensions.create(member=ada, step="commentary", due=reading.meets_at)
-    terms = {"due": reading.claim_due, "is_expected": True, "is_excused": False}
-    reading.settled_duties.create(member=ada, step="claim", **terms)
+    terms = {"due": reading.claim_due, "is_expected": True, "is_excused_by_self": False}
+    reading.settled_duties.create(member=ada, step="claim", is_excused_by_admin=True, **terms)
     suggest_paper(actor=mia, paper="Herding Goats by Gradient", reason="It is short.")
     claim = claim_paper(actor=mia, reading=reading, paper="Wool Priors", remark="A classic.")
 
