@@ -3,13 +3,14 @@ from typing import Any, cast
 from uuid import uuid4
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
 from readings.actions.details import NOTE_LENGTH, STEP_FIELDS, Details
-from readings.models import Reading
+from readings.models import Reading, may_add_readings
 from readings.papers.forms import PaperField
 from readings.papers.models import Paper
 
@@ -20,6 +21,11 @@ SUBJECT_FIELDS = ["format", "title", "speaker", "abstract", "bio"]
 PLAIN_FIELDS = ["meets_at", "place", "call_url", *SUBJECT_FIELDS, *STEP_FIELDS]
 # These cannot be emptied: left blank, they stay as they were.
 KEPT_IF_BLANK = {"format", *STEP_FIELDS}
+
+
+def is_for_empty_date(data: QueryDict, reading: Reading) -> bool:
+    """Whether the form was opened on a date with no paper, and is not the one that filled it."""
+    return data.get("fills_date") == "True" and data.get("form_key") != str(reading.form_key)
 
 
 class ReadingForm(forms.Form):
@@ -114,6 +120,30 @@ class ReadingForm(forms.Form):
     @property
     def shows_subject(self) -> bool:
         return any(self[name].value() for name in SUBJECT_FIELDS if name != "format")
+
+    def clean(self) -> None:
+        reading, data = self.reading, cast(QueryDict, self.data)
+        if not (reading.pk or may_add_readings(self.member)):
+            raise forms.ValidationError(
+                gettext("You no longer lead this date, so nothing is saved. Ask an admin.")
+            )
+        if reading.pk and reading.has_subject and is_for_empty_date(data, reading):
+            self.data = self._with_current_papers(data)
+            question = gettext(
+                "“%(subject)s” was chosen for this date after you opened the form, so nothing is "
+                "saved yet. Check the form, then send it again."
+            )
+            if self.files:
+                question += " " + gettext("Choose the PDF again, too.")
+            raise forms.ValidationError(question, params={"subject": reading})
+
+    def _with_current_papers(self, data: QueryDict) -> QueryDict:
+        """As if the form had been opened on the filled date."""
+        data = data.copy()
+        del data["fills_date"]
+        for name in ("kept", "initial-kept"):
+            data.setlist(name, [*data.getlist(name), *(str(p.pk) for p in self.current_papers)])
+        return data
 
     def details(self) -> Details:
         typed = self.cleaned_data

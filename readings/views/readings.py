@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from readinggroup.addresses import ids_among
 from readinggroup.forms import refusals_as_messages, refusals_on
 from readinggroup.groups.access import admin_page, member_page
 from readinggroup.groups.models import Member
@@ -17,7 +18,7 @@ from readinggroup.times import day, moment
 from readings import actions
 from readings.actions import Caller
 from readings.actions.readings import require_leader
-from readings.forms.readings import CancelForm, ReadingForm
+from readings.forms.readings import CancelForm, ReadingForm, is_for_empty_date
 from readings.models import Reading, may_add_readings
 
 from .finding import find_own_reading, find_reading, papers_named
@@ -38,19 +39,25 @@ def announce(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     reading = find_reading(member, pk)
-    if _was_filled_meanwhile(request, member, reading):
+    if is_for_empty_date(request.POST, reading) and _has_lost_the_date(request, member, reading):
         return _reading_form(request, member, actions.usual_reading(member.group, reading.day))
     if not reading.may_be_taken_by(member):
         require_leader(member, reading)
     return _reading_form(request, member, reading)
 
 
-def _was_filled_meanwhile(request: HttpRequest, member: Member, reading: Reading) -> bool:
-    """Then what was typed for the empty date is a reading of its own, for a time that is taken."""
-    form = request.POST
-    if form.get("fills_date") != "True" or form.get("form_key") == str(reading.form_key):
-        return False
-    return reading.has_subject or not (reading.is_run_by(member) or reading.may_be_taken_by(member))
+def _has_lost_the_date(request: HttpRequest, member: Member, reading: Reading) -> bool:
+    """Then what they typed is a reading of its own, for a time that is taken."""
+    if not member.is_admin:
+        return not (reading.is_run_by(member) or reading.may_be_taken_by(member))
+    sent = request.POST
+    is_taken = reading.leader_id not in {
+        None,
+        member.pk,
+        *ids_among(*sent.getlist("initial-leader")),
+    }
+    names_subject = request.FILES or any(map(sent.get, ["kept", "papers", "title", "speaker"]))
+    return is_taken and reading.has_subject and bool(names_subject)
 
 
 def _reading_form(request: HttpRequest, member: Member, reading: Reading) -> HttpResponse:

@@ -233,3 +233,49 @@ def test_the_second_to_announce_an_open_date_is_asked_and_loses_nothing(
         ("Goats", member, "Mine."),
         ("Yaks", second, "Bring tea."),
     ]
+
+
+@pytest.fixture
+def filled_meanwhile(signed_in, admin, member):
+    """filled_meanwhile(editor) is their form for Mia's empty date, which then gets a paper."""
+
+    def opened_by(editor):
+        reading = cast.make_reading(member.group, "", leader=member, **PLANNED)
+        page = signed_in(editor).get(url("edit", reading.pk))
+        actions.choose_paper(
+            actor=admin, reading=reading, paper=cast.make_paper(admin.group, "Goats")
+        )
+        return page
+
+    return opened_by
+
+
+@pytest.mark.parametrize("editor", ["member", "admin"])
+@pytest.mark.parametrize("members_take_dates", [False, True])
+def test_a_stale_form_for_an_empty_date_asks_and_then_changes_what_was_touched(
+    request, admin, member, filled_meanwhile, editor, members_take_dates
+):
+    change_group(actor=admin, members_take_dates=members_take_dates)
+    page = filled_meanwhile(request.getfixturevalue(editor))
+    question = submit(page, note="Bring tea.", meets_at="2027-03-12T16:00")
+    assert "“Goats” was chosen for this date" in question.text
+    assert submit(question).status_code == 302
+    reading = Reading.objects.get()
+    assert (str(reading), reading.leader, reading.text) == ("Goats", member, "Bring tea.")
+    assert reading.meets_at == new_york("2027-03-12 16:00")
+
+
+def test_the_paper_that_was_chosen_meanwhile_can_be_replaced(admin, member, filled_meanwhile):
+    question = submit(filled_meanwhile(admin), papers="Yaks")
+    submit(question, kept=[])
+    assert [(str(each), each.leader) for each in Reading.objects.all()] == [("Yaks", member)]
+
+
+def test_a_leader_who_was_replaced_meanwhile_keeps_their_note(admin, member, filled_meanwhile):
+    change_group(actor=admin, members_take_dates=False)
+    page = filled_meanwhile(member)
+    actions.change_reading(actor=admin, reading=Reading.objects.get(), leader=admin)
+    refusal = submit(page, note="Bring tea.").text
+    assert "You no longer lead this date" in refusal
+    assert "Bring tea." in refusal
+    assert Reading.objects.get().text == ""
