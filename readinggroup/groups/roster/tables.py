@@ -139,7 +139,7 @@ def _says_dropped(answer: str) -> bool:
         return False
     long_ago = datetime.combine(_FIRST_REAL_DAY, time())  # For a date without a year.
     for is_day_first in {False, not answer[:4].isdigit()}:
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError, ArithmeticError):
             read = parser.parse(
                 answer, default=long_ago, dayfirst=is_day_first, fuzzy=True, ignoretz=True
             )

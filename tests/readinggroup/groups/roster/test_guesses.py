@@ -132,6 +132,7 @@ def test_a_professors_name_goes_only_with_their_own_address(text, name):
         *((each, True) for each in ("1/3/2027", "3/1/2027", "2027-01-12T09:00Z", "Yes")),
         *((each, False) for each in ("2027-03-01", "12/31/9999", "4 May 2027")),
         *((each, False) for each in ("00/00/0000", "0000-00-00", "1900-01-01", "0.00", "9" * 30)),
+        ("9" * 33 + "m1e5", False),
     ],
 )
 def test_a_drop_date_counts_once_it_has_come(answer, has_dropped, time_machine):
