@@ -146,9 +146,14 @@ class Sheet:
         return datetime.fromtimestamp(self.opened, UTC)
 
     @property
+    def text_key(self) -> str:
+        """The same on every device that has this draft open with this text."""
+        return fingerprint(self.origin or self.tab, self.text)[:16]
+
+    @property
     def form_key(self) -> str:
-        """The same on every device that has this draft open."""
-        return fingerprint(self.origin or self.tab, self.values.get("title", ""), self.text)
+        details = (self.values.get(name, "") for name in (*TYPED_DETAILS, "about"))
+        return self.text_key + fingerprint(*details)[:16]
 
 
 @prepared

@@ -67,7 +67,8 @@ def publish_post(
         form_key=form_key,
     )
     if twin := sent_before(post):
-        return _completed(twin, takeaway=takeaway, tags=tags, group_only=group_only)
+        # Of two devices that send one draft, either can keep it to the group.
+        return change_post(actor=actor, post=twin, group_only=True) if group_only else twin
     names = tag_names(tags)
     _set_wording(post, title, text, takeaway)
     with transaction.atomic():
@@ -77,18 +78,6 @@ def publish_post(
         if names:
             set_tags(post, names)
     return post
-
-
-def _completed(post: Post, *, takeaway: str, tags: Sequence[str], group_only: bool) -> Post:
-    """Sent again from another device, a draft adds what the post lacks, and opens nothing up."""
-    changes = Changes()
-    if takeaway and not post.takeaway:
-        changes["takeaway"] = takeaway
-    if tags and not post.tags.exists():
-        changes["tags"] = tags
-    if group_only and post.audience != Audience.GROUP:
-        changes["group_only"] = True
-    return change_post(actor=post.author, post=post, **changes) if changes else post
 
 
 def change_post(*, actor: Member, post: Post, base: str = "", **changes: Unpack[Changes]) -> Post:

@@ -28,7 +28,7 @@ from ..forms import TextForm
 from ..mentions import preview_for
 from ..models import Comment, Post
 from ..rebasing import is_widened, rebased
-from ..rivals import Rival, draft_to_resume, newer_text
+from ..rivals import Rival, draft_to_resume, newer_text, published_twin
 from ..sheets import Place, Sheet, drafts_in
 
 Form = TypeVar("Form", bound=TextForm)
@@ -96,7 +96,8 @@ def edit(
     sealed = Sheet.unsealed(request.POST)
     sent = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
     sheet = rebased(sent, initial)
-    wish, rival, form_key = request.POST.get("do", "send"), newer_text(sheet), sheet.form_key
+    wish, form_key = request.POST.get("do", "send"), sheet.form_key
+    rival = published_twin(sheet) or newer_text(sheet)
     form = make_form(sheet.values)
     if is_widened(sent, sheet):
         sheet = sheet.with_values(audience=Audience.GROUP)
@@ -120,8 +121,8 @@ def edit(
                 rival, sheet = Rival(stored.text), sheet.with_values(base=stored.fingerprint)
             else:
                 finish_draft(sheet=sheet)
-                if isinstance(writing, Comment) and stored is None:
-                    # A new comment is among the latest, so the whole thread is not needed.
+                if isinstance(writing, Comment) and not (stored or writing.parent_id):
+                    # It is among the latest and answers none, so the whole thread is not needed.
                     return redirect(f"{writing.on.get_absolute_url()}#comment-{writing.pk}")
                 return redirect(writing)
     with refusals_on(form):

@@ -138,3 +138,12 @@ def test_a_new_comment_lands_among_the_latest_and_not_on_the_whole_thread(member
     post = cast.make_post(member)
     reply = signed_in(member).post(f"/g/lab/posts/{post.pk}/comments/", {"text": "Quite."})
     assert reply.url == f"{post.get_absolute_url()}#comment-{post.comments.get().pk}"
+
+
+def test_a_reply_lands_under_its_parent_however_old(member, signed_in):
+    post, client = cast.make_post(member), signed_in(member)
+    first = cast.make_comment(member, post, "Early bird")
+    for _ in range(LATEST):
+        cast.make_comment(member, post)
+    sent = {"text": "Quite.", "parent": first.pk}
+    assert "Early bird" in client.post(f"/g/lab/posts/{post.pk}/comments/", sent, follow=True).text

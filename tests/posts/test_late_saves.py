@@ -225,13 +225,33 @@ def test_the_second_device_is_shown_a_text_that_was_published_in_other_words(tab
 
 
 @pytest.mark.parametrize("audiences", [("group", "public"), ("public", "group")])
-def test_the_second_device_adds_details_and_opens_nothing_up(tab, audiences):
+def test_the_second_device_opens_nothing_up(tab, audiences):
     Group.objects.update(privacy="public")
     laptop, phone = on_two_devices(tab, "/g/lab/write/")
     phone.send(audience=audiences[0])
-    laptop.send(audience=audiences[1], tags="sheep", takeaway="Hi.")
-    assert Post.objects.values_list("audience", "tags__name", "takeaway").get() == (
-        "group",
-        "sheep",
-        "Hi.",
-    )
+    laptop.send(audience=audiences[1])
+    assert Post.objects.get().audience == "group"
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [("commentary", "takeaway"), ("commentary", "paper"), ("note", "title"), ("note", "tags")],
+    indirect=["url"],
+)
+def test_the_second_device_keeps_details_that_differ_and_posts_nothing(tab, url, name):
+    before, (laptop, phone) = count(), on_two_devices(tab, url)
+    first = phone.send()
+    laptop.autosave(**{name: "Owls at Noon"})
+    for _click in range(2):
+        assert laptop.send().status_code == 409
+        assert laptop.page.select_one("[data-rival] a")["href"] == first.url
+    assert (count() - before, Draft.objects.get().details[name]) == (1, "Owls at Noon")
+
+
+def test_a_form_that_is_sent_again_undoes_no_edit(tab, write_url):
+    editor = tab(write_url)
+    address, fields = editor.action, editor.fields | {"text": "Hi.", "takeaway": "No.", "tags": "x"}
+    first = editor.client.post(address, fields)
+    tab(f"{first.url}edit/").send(takeaway="", tags="")
+    assert editor.client.post(address, fields).url == first.url
+    assert Post.objects.values_list("takeaway", "tags").get() == ("", None)
