@@ -1,6 +1,6 @@
 """What the leader does to the draft, and members' marks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 
 from django.core.exceptions import ValidationError
@@ -20,20 +20,29 @@ from readings.models import Reading
 
 from . import notices
 from .document import render_quotes
-from .draft import Draft, fingerprint_of, publishable, sources
+from .draft import Draft, fingerprint_of, sources
 from .models import Mark, Part, Quote, Section
+from .wording import keep_earlier_text, orphans_in
 
 PART_LENGTH = 20_000
 
 
-def reword_part(*, actor: Member, reading: Reading, key: str, text: str, seen: str) -> None:
-    """`seen` is the fingerprint of the part as it was shown for editing."""
+def reword_part(
+    *,
+    actor: Member,
+    reading: Reading,
+    key: str,
+    text: str,
+    seen: str,
+    opened_with: Sequence[Quote] = (),
+) -> None:
+    """`seen` is the part's fingerprint as it was last shown, and `opened_with` its first quotes."""
     draft = _open(actor, reading)
     part = draft.part(key)
     text = checked_text("text", text, PART_LENGTH).strip()
     wording = "" if text == draft.drafted_text(part) else text
     if seen == fingerprint_of(part):
-        _reword(reading, part, wording)
+        _reword(reading, part, wording, opened_with)
     elif wording != part.text:
         raise ValidationError(
             _(
@@ -204,17 +213,16 @@ def _touched(reading: Reading) -> QuerySet[Part]:
     return Part.objects.filter(reading=reading, published_in=None)
 
 
-def _reword(reading: Reading, part: Part, text: str) -> None:
+def _reword(reading: Reading, part: Part, text: str, opened_with: Sequence[Quote] = ()) -> None:
     """A reworded part holds on to the quotes that it replaced, to notice when they change."""
-    if publishable(part, text) != text:
-        raise ValidationError(
-            _(
-                "This wording has a sentence from a post that has been deleted or moved. "
-                "Edit the part, and take that sentence out."
-            )
-        )
+    held = [*part.quotes, *opened_with]
+    if orphans := orphans_in(text, held, sources(part)):
+        refusal = _("Take this out of your wording, since its post was deleted or moved: %s")
+        raise ValidationError(refusal % " ".join(f"“{each}”" for each in orphans))
     part.set_text(text)
     part.quotes, part.has_lost_source = sources(part) if text else [], False
+    for quote in part.quotes:
+        keep_earlier_text(quote, text, held)
     render_quotes(part.quotes)
     with transaction.atomic():
         _lock(reading)
@@ -248,6 +256,7 @@ def _create(parts: list[Part]) -> None:
             part=part,
             post_id=quote.post_id,
             text=quote.text,
+            earlier_text=quote.earlier_text,
             html=quote.html,
             renderer_version=quote.renderer_version,
         )

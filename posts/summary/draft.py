@@ -16,7 +16,6 @@ from . import published
 from .document import Document
 from .models import Part, Quote, Section
 from .week import Week
-from .wording import without_quoted
 
 
 class PartGoneError(Http404):
@@ -134,14 +133,6 @@ def fingerprint_of(part: Part) -> str:
 def sources(part: Part) -> list[Quote]:
     """What a part would quote now."""
     return part.offer or [quote for quote in part.quotes if quote.is_visible]
-
-
-def publishable(part: Part, wording: str) -> str:
-    """Without the sentences of posts that the part has lost, which anyone could now read."""
-    kept = sources(part)
-    kept_posts = {quote.post_id for quote in kept}
-    lost = [quote for quote in part.quotes if quote.post_id not in kept_posts]
-    return without_quoted(wording, lost, sparing=kept)
 
 
 def _combined(touched: Part, fresh: Part) -> Part:

@@ -104,6 +104,8 @@ class Quote(Content):
 
     part = models.ForeignKey(Part, models.CASCADE, related_name="sources")
     post = models.ForeignKey(Post, cascade_to_part, related_name="quotes")
+    # Sentences that were quoted from the post before, and that the leader's wording still has.
+    earlier_text = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["part", "post"], name="quoted_once")]

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from posts.models import Kind, Post
 
 from .models import Part
-from .wording import without_quoted
+from .wording import quoted_in, without
 
 
 @receiver(pre_delete, sender=Post)
@@ -20,7 +20,7 @@ def keep_leaders_wording(*, instance: Post, **_: object) -> None:
         if part.published_in_id and any(each.key == part.key for each in drafted):
             row.delete()
             continue
-        if (text := without_quoted(part.text, [quote])) != part.text:
+        if (text := without(part.text, quoted_in(part.text, [quote]))) != part.text:
             part.set_text(text)
         wording = {name: getattr(part, name) for name in ("text", "html", "renderer_version")}
         row.update(published_in=None, has_lost_source=bool(text), **wording)

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from posts.fingerprints import fingerprint
 from posts.models import Kind, Post
 from posts.views.posts import post_unless_deleted
 from readinggroup.forms import refusals_as_messages, refusals_on
@@ -15,10 +16,11 @@ from readinggroup.groups.viewer import Viewer
 from readings.models import Reading
 
 from . import actions, agenda, editor, published
-from .draft import Draft, PartGoneError, fingerprint_of, publishable, sources
-from .forms import PartForm
+from .draft import Draft, PartGoneError, fingerprint_of, sources
+from .forms import PartForm, sealed
 from .models import Section
 from .week import Week
+from .wording import orphans_in, without
 
 
 @member_page
@@ -42,8 +44,13 @@ def reword(request: HttpRequest, member: Member, pk: int, key: str) -> HttpRespo
             return _back_to(reading, key)
     draft = Draft(reading, member)
     part = draft.part(key)
-    form.initial["text"] = publishable(part, part.text) or draft.drafted_text(part)
-    form.fields["text"].widget.attrs["data-keep"] = f"summary-{member.pk}-{pk}-{key}"
+    drafted, orphans = draft.drafted_text(part), orphans_in(part.text, part.quotes, sources(part))
+    form.initial["text"] = without(part.text, orphans) or drafted
+    form.initial["opened_with"] = sealed(sources(part))
+    form.fields["text"].widget.attrs |= {
+        "data-keep": f"summary-{member.pk}-{pk}-{key}",
+        "data-saved": fingerprint(part.text or drafted),
+    }
     quoted = [quote.post_id for quote in sources(part) if part.section != Section.OVERVIEW]
     posts = Post.objects.visible_to(draft.viewer).filter(pk__in=quoted).select_related("author")
     context = {"reading": reading, "form": form, "row": editor.row(draft, part), "posts": posts}

@@ -14,6 +14,11 @@ class Migration(migrations.Migration):
             name="has_lost_source",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="quote",
+            name="earlier_text",
+            field=models.TextField(blank=True),
+        ),
         migrations.AlterField(
             model_name="part",
             name="commentary",

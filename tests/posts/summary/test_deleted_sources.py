@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from posts.actions import change_post, delete_writing
 from posts.archive.leaving.actions import delete_account
@@ -13,6 +14,7 @@ from posts.summary.draft import Draft
 from posts.summary.models import Part
 from posts.tasks import tidy
 from tests import cast
+from tests.readings.pages import submit
 
 from ..archive.moving.term import exported, imported, whole_database
 from .conftest import NAPS
@@ -138,7 +140,7 @@ def test_a_deleted_posts_sentences_are_not_published_as_the_leaders(
     box(key, typed)
     delete_writing(actor=member, writing=naps)
     refusal = box(key, typed).text
-    assert "take that sentence out" in refusal
+    assert "deleted or moved: “Would goats behave alike?”" in refusal
     assert typed in refusal
     assert box(key) == MINE
     box(key, MINE)
@@ -158,3 +160,45 @@ def test_nor_are_those_of_a_post_that_moved_to_another_paper(reading, leader, pe
     with pytest.raises(ValidationError, match="deleted or moved"):
         keep_wording(actor=leader, reading=reading, key=key)
     assert box(key).split() == f"{MINE} {FINDING}".split()
+
+
+@pytest.mark.parametrize("fate", ["deleted", "moved"])
+def test_nor_those_of_a_post_that_went_while_the_box_was_open(
+    signed_in, reading, leader, peer, naps, fate
+):
+    cast.make_post(peer, FINDING, reading=reading, paper=NAPS)
+    page = signed_in(leader).get(url("reword", reading, f"paper-{naps.paper_id}"))
+    typed = f"{MINE} {page.context['form'].initial['text']}"
+    if fate == "deleted":
+        delete_writing(actor=naps.author, writing=naps)
+    else:
+        change_post(actor=naps.author, post=naps, paper=cast.make_paper(reading.group, "Owls"))
+    question = submit(page, text=typed)
+    assert "save again to keep yours" in question.text
+    assert "deleted or moved: “The paper examines" in submit(question).text
+    assert worded(reading, leader) == []
+
+
+def test_nor_a_sentence_that_the_post_had_before_an_edit(reading, leader, peer, naps, box, erase):
+    cast.make_post(peer, FINDING, reading=reading, paper=NAPS)
+    key = f"paper-{naps.paper_id}"
+    box(key, f"{MINE} {box(key)}")
+    for verb in ("studies", "asks"):
+        text = naps.text.replace("examines", verb)
+        post = change_post(actor=naps.author, post=naps.author.posts.get(), text=text)
+        keep_wording(actor=leader, reading=reading, key=key)
+    assert "examines" in box(key)
+    delete_writing(actor=post.author, writing=post)
+    assert "songbirds" not in box(key)
+    erase(post)
+    assert "songbirds" not in whole_database()
+
+
+def test_unsent_typing_outlasts_the_deletion(visit, reading, leader, naps, reword):
+    key = f"question-{naps.pk}"
+    reword(key, f"{MINE} Would goats behave alike?")
+    page = visit(leader, url("reword", reading, key))
+    page.get_by_label("Your wording").fill("Not sent yet.")
+    delete_writing(actor=naps.author, writing=naps)
+    page.reload()
+    expect(page.get_by_label("Your wording")).to_have_value("Not sent yet.")

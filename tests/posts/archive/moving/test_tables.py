@@ -18,7 +18,8 @@ FIELDS_LEFT_OUT = {
     "keeps out a double click": "Attachment.digest",
     "secret": "Group.chat_service Group.chat_webhook Member.invitation_key Member.feed_key",
     "of an account on the old site": "Member.user Member.former_user Member.invited_at",
-    "of the trash, or of a draft": "deleted_at is_removed Part.is_dropped Part.has_lost_source",
+    "of the trash, or of a draft": """deleted_at is_removed Part.is_dropped Part.has_lost_source
+        Quote.earlier_text""",
     "would set a sweep off": """Paper.look_up_at Paper.failed_look_ups Reading.announce_at""",
 }
 
