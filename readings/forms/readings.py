@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, cast
 from uuid import uuid4
 
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from readinggroup.groups.content import Audience
 from readinggroup.groups.models import Member, Step
+from readinggroup.times import moment
 from readings.actions.details import NOTE_LENGTH, STEP_FIELDS, Details
 from readings.models import Reading, may_add_readings
 from readings.papers.forms import PaperField
@@ -128,6 +130,7 @@ class ReadingForm(forms.Form):
                 gettext("You no longer lead this date, so nothing is saved. Ask an admin.")
             )
         if reading.pk and reading.has_subject and is_for_empty_date(data, reading):
+            self._show_what_would_be_replaced()
             self.data = self._with_current_papers(data)
             question = gettext(
                 "“%(subject)s” was chosen for this date after you opened the form, so nothing is "
@@ -136,6 +139,14 @@ class ReadingForm(forms.Form):
             if self.files:
                 question += " " + gettext("Choose the PDF again, too.")
             raise forms.ValidationError(question, params={"subject": reading})
+
+    def _show_what_would_be_replaced(self) -> None:
+        for name in {"leader", "note", *PLAIN_FIELDS}.intersection(self.changed_data):
+            field, now = self.fields[name], self[name].initial
+            if now and field.has_changed(now, self.data.get(self[name].html_initial_name)):
+                choices = dict(getattr(field, "choices", ()))
+                shown = moment(now) if isinstance(now, datetime) else choices.get(now, now)
+                self.add_error(name, gettext("This would replace: %s") % shown)
 
     def _with_current_papers(self, data: QueryDict) -> QueryDict:
         """As if the form had been opened on the filled date."""

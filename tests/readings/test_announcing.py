@@ -279,3 +279,17 @@ def test_a_leader_who_was_replaced_meanwhile_keeps_their_note(admin, member, fil
     assert "You no longer lead this date" in refusal
     assert "Bring tea." in refusal
     assert Reading.objects.get().text == ""
+
+
+def test_a_stale_form_shows_what_it_would_replace(signed_in, admin, member, peer):
+    path = url("edit", cast.make_reading(member.group, "", **PLANNED).pk)
+    stale = signed_in(admin).get(path)
+    theirs = {"note": "Read section 3.", "meets_at": "2027-03-11T16:00", "place": "The barn"}
+    submit(signed_in(member).get(path), papers="Goats", announce="", **theirs)
+    mine = {"note": "Bring tea.", "meets_at": "2027-03-12T16:00", "call_url": "https://a.example"}
+    errors = submit(stale, leader=peer.pk, **mine).context["form"].errors
+    assert {name: each[0] for name, each in errors.items() if name != "__all__"} == {
+        "leader": "This would replace: Mia Member",
+        "note": "This would replace: Read section 3.",
+        "meets_at": "This would replace: Thu 11 Mar, 4:00 pm EST",
+    }
