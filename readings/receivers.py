@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -13,7 +13,7 @@ from readinggroup.groups.signals import group_changed, members_merged, members_s
 from .actions.ledger import changing_schedule, store
 from .dates import has_passed, today
 from .duties import Duties
-from .models import Absence, Extension, Reading
+from .models import Reading
 from .record import keep_record, keeping_record, review_reminders
 
 
@@ -43,16 +43,24 @@ def hand_over_absences(*, kept: Member, dropped: Member, **kwargs: object) -> No
     """As copies, since the dropped member's past weeks rest on them too."""
     now = timezone.now()
     in_open_week = Q(reading__reflection_due__gt=now) | Q(reading__meets_at__gt=now)
-    absences = list(dropped.absences.filter(in_open_week | Q(last_day__gte=today(kept.group))))
-    extensions = list(dropped.extensions.filter(due__gt=now))
-    rows: list[Absence | Extension] = [*absences, *extensions]
-    if not rows:
+    absences = dropped.absences.filter(in_open_week | Q(last_day__gte=today(kept.group)))
+    extensions = dropped.extensions.filter(due__gt=now)
+    if not (absences or extensions):
         return
-    for row in rows:
-        row.pk, row.member = None, kept
-    with keeping_record(Reading.objects.in_group(kept.group), kept):
-        Absence.objects.bulk_create(absences, ignore_conflicts=True)
-        Extension.objects.bulk_create(extensions, ignore_conflicts=True)
+    readings = Reading.objects.in_group(kept.group)
+    with keeping_record(readings, kept):
+        for each in absences:
+            days = {"reading": each.reading, "first_day": each.first_day, "last_day": each.last_day}
+            if not kept.absences.filter(**days).exists():
+                kept.absences.create(is_own=each.is_own, **days)
+        for longer in extensions:
+            own, _created = kept.extensions.get_or_create(
+                reading=longer.reading, step=longer.step, defaults={"due": longer.due}
+            )
+            own.due = max(own.due, longer.due)
+            own.save()
+        # So that their calendar takes up the new deadlines.
+        readings.filter(pk__in=extensions.values("reading")).update(sequence=F("sequence") + 1)
 
 
 @receiver(members_merged)

@@ -77,9 +77,11 @@ def test_they_come_back_in_the_role_of_the_invitation(admin, member, invite, com
 
 
 def test_an_excuse_and_an_extension_go_with_them(admin, member, leader, invite, come_back):
+    excused, extended = (cast.make_reading(admin.group, leader=leader, days=n) for n in (7, 14))
+    shorter = {"step": Step.CLAIM, "due": extended.commentary_due}
+    extend_deadline(actor=admin, reading=extended, member=member, **shorter)
     leave_group(actor=member)
     invitation = invite(admin, NEW)
-    excused, extended = (cast.make_reading(admin.group, leader=leader, days=n) for n in (7, 14))
     excuse_member(actor=admin, reading=excused, member=invitation, is_excused=True)
     longer = {"step": Step.CLAIM, "due": extended.meets_at}
     extend_deadline(actor=admin, reading=extended, member=invitation, **longer)
