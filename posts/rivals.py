@@ -16,8 +16,6 @@ class Rival(NamedTuple):
     text: str
     # Its page, if it is a post or comment that sending would stand beside.
     url: str = ""
-    # It has the sheet's own text, so sending would only repeat it.
-    is_twin: bool = False
 
 
 def draft_to_resume(place: Place, drafts: Sequence[Draft]) -> Draft | None:
@@ -47,13 +45,12 @@ def newer_text(sheet: Sheet) -> Rival | None:
     return Rival(sent.text, sent.get_absolute_url()) if sent else None
 
 
-def published_twin(sheet: Sheet) -> Rival | None:
+def published_twin(sheet: Sheet) -> Post | None:
     """The post that this draft became, if it was sent with other details."""
     if sheet.place.is_edit or sheet.place.kind == COMMENT:
         return None
     twins = _posts_from(sheet.place).filter(form_key__startswith=sheet.text_key)
-    twin = twins.exclude(form_key=sheet.form_key).last()
-    return Rival(twin.text, twin.get_absolute_url(), is_twin=True) if twin else None
+    return twins.exclude(form_key=sheet.form_key).last()
 
 
 def _sent_since(place: Place, time: datetime) -> QuerySet[Post | Comment]:

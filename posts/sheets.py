@@ -152,8 +152,9 @@ class Sheet:
 
     @property
     def form_key(self) -> str:
-        details = (self.values.get(name, "") for name in (*TYPED_DETAILS, "about"))
-        return self.text_key + fingerprint(*details)[:16]
+        typed = {name: self.values.get(name, "") for name in TYPED_DETAILS}
+        # Publishing claims a typed paper, after which the editor opens with that one ticked.
+        return self.text_key + fingerprint(typed, typed["paper"] or self.values.get("about"))[:16]
 
 
 @prepared

@@ -96,8 +96,8 @@ def edit(
     sealed = Sheet.unsealed(request.POST)
     sent = sealed if sealed and sealed.place == place else Sheet(place).filled(request.POST)
     sheet = rebased(sent, initial)
-    wish, form_key = request.POST.get("do", "send"), sheet.form_key
-    rival = published_twin(sheet) or newer_text(sheet)
+    wish, twin = request.POST.get("do", "send"), published_twin(sheet)
+    rival, form_key = None if twin else newer_text(sheet), (twin or sheet).form_key
     form = make_form(sheet.values)
     if is_widened(sent, sheet):
         sheet = sheet.with_values(audience=Audience.GROUP)
@@ -120,17 +120,23 @@ def edit(
                 stored.refresh_from_db()
                 rival, sheet = Rival(stored.text), sheet.with_values(base=stored.fingerprint)
             else:
-                finish_draft(sheet=sheet)
-                if isinstance(writing, Comment) and not (stored or writing.parent_id):
-                    # It is among the latest and answers none, so the whole thread is not needed.
-                    return redirect(f"{writing.on.get_absolute_url()}#comment-{writing.pk}")
-                return redirect(writing)
+                if twin is None:
+                    finish_draft(sheet=sheet)
+                    return redirect(_landing(writing, is_new=stored is None))
     with refusals_on(form):
         sheet = save_draft(actor=member, sheet=sheet)
     sheet = replace(sheet, opened=time.time())
-    shown = {"sheet": sheet, "form": form, "rival": rival}
+    shown = {"sheet": sheet, "form": form, "rival": rival, "twin": twin}
     preview = preview_for(member, sheet.text, place) if wish == "preview" else {}
-    return render(request, template, {**context, **shown, **preview}, status=409 if rival else 200)
+    status = 409 if rival or twin else 200
+    return render(request, template, {**context, **shown, **preview}, status=status)
+
+
+def _landing(writing: Post | Comment, *, is_new: bool) -> str:
+    """A new comment that answers none is among the latest, so the whole thread is not needed."""
+    if isinstance(writing, Comment) and is_new and not writing.parent_id:
+        return f"{writing.on.get_absolute_url()}#comment-{writing.pk}"
+    return writing.get_absolute_url()
 
 
 def opened(place: Place, initial: Mapping[str, str], asked: str = "") -> dict[str, Any]:

@@ -225,11 +225,12 @@ def test_the_second_device_is_shown_a_text_that_was_published_in_other_words(tab
 
 
 @pytest.mark.parametrize("audiences", [("group", "public"), ("public", "group")])
-def test_the_second_device_opens_nothing_up(tab, audiences):
+@pytest.mark.parametrize("tags", ["", "sheep"])
+def test_the_second_device_opens_nothing_up(tab, audiences, tags):
     Group.objects.update(privacy="public")
     laptop, phone = on_two_devices(tab, "/g/lab/write/")
     phone.send(audience=audiences[0])
-    laptop.send(audience=audiences[1])
+    laptop.send(audience=audiences[1], tags=tags)
     assert Post.objects.get().audience == "group"
 
 
@@ -255,3 +256,11 @@ def test_a_form_that_is_sent_again_undoes_no_edit(tab, write_url):
     tab(f"{first.url}edit/").send(takeaway="", tags="")
     assert editor.client.post(address, fields).url == first.url
     assert Post.objects.values_list("takeaway", "tags").get() == ("", None)
+
+
+def test_a_typed_paper_is_no_difference_once_it_is_claimed(tab, write_url):
+    laptop = tab(write_url)
+    laptop.autosave(text="Hello.", paper="Owls at Noon")
+    first = tab(write_url).send()
+    laptop.autosave()
+    assert tab(f"{write_url}?draft={Draft.objects.get().pk}").send().url == first.url
