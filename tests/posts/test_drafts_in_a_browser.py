@@ -31,6 +31,8 @@ def type_offline_and_close(page, text):
     page.context.set_offline(True)
     box(page).fill(text)
     status(page).to_contain_text("cannot be reached")
+    # A closing tab saves once more, and Chromium may have stopped pretending by then.
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()) }")
     page.close()
     page.context.set_offline(False)
 
