@@ -194,6 +194,7 @@ def test_nor_a_sentence_that_the_post_had_before_an_edit(reading, leader, peer, 
     assert "songbirds" not in whole_database()
 
 
+@pytest.mark.browser
 def test_unsent_typing_outlasts_the_deletion(visit, reading, leader, naps, reword):
     key = f"question-{naps.pk}"
     reword(key, f"{MINE} Would goats behave alike?")
